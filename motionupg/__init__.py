@@ -1,0 +1,1 @@
+"""Motion language models on the Hugging Face stack."""

@@ -1,0 +1,1 @@
+"""Geometry of the human body: arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""Tokenizers that turn motion and text into codes."""

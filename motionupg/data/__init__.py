@@ -1,0 +1,1 @@
+"""Dataset readers, and the prepared dataset that they all feed."""

@@ -1,0 +1,1 @@
+"""Words for a motion, measured from its joints."""

@@ -1,0 +1,1 @@
+"""The motion language model and its sampler."""

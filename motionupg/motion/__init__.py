@@ -1,0 +1,1 @@
+"""Motion and Plan, the two things that users hold."""

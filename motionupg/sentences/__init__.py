@@ -1,0 +1,1 @@
+"""The extended vocabulary, the layouts and the tasks."""

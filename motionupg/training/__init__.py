@@ -1,0 +1,1 @@
+"""Arguments, batches and trainers behind the recipes."""
