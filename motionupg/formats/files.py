@@ -1,0 +1,49 @@
+"""Reading text as people save it, and writing outputs whole or not at all."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+def read_text(path: str | Path) -> str:
+    """The text of a UTF-8 file, without its byte order mark and with plain line ends."""
+    try:
+        return Path(path).read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise ValueError(f"{path} is not UTF-8 text (at byte {error.start}); save it as UTF-8") from error
+    except FileNotFoundError as error:
+        raise ValueError(f"{path} does not exist") from error
+    except OSError as error:
+        raise ValueError(f"cannot read {path}: {error.strerror}") from error
+
+
+@contextmanager
+def replacing(path: str | Path) -> Iterator[Path]:
+    """Yield an unused path of the same name; the file or folder made there takes the place of `path` on success."""
+    target = Path(path).resolve()
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        # Beside the target, because a rename is atomic only within one file system.
+        scratch = tempfile.TemporaryDirectory(prefix=".partial-", dir=target.parent)
+    except OSError as error:
+        raise ValueError(f"cannot write {path}: {error.strerror}") from error
+    with scratch:
+        draft = Path(scratch.name) / target.name
+        yield draft
+        if target.exists() and target.is_dir() != draft.is_dir():
+            raise ValueError(f"cannot write {path}: a {'folder' if target.is_dir() else 'file'} has that name")
+        if target.is_dir():
+            _swap_folder(draft, target)
+        else:
+            draft.replace(target)
+
+
+def _swap_folder(draft: Path, target: Path) -> None:
+    previous = draft.with_name(f"{draft.name}.previous")
+    try:
+        target.rename(previous)
+        draft.rename(target)
+    finally:
+        if not target.exists():
+            previous.rename(target)
