@@ -1,0 +1,166 @@
+"""The prepared dataset: the record that every reader yields, and its form on disk."""
+
+import hashlib
+import json
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from motionupg.body.features import LAYOUT
+from motionupg.formats.files import read_text, replacing
+
+if TYPE_CHECKING:
+    from datasets import DatasetDict, Features
+
+FORMAT_VERSION = 1
+MAX_FRAMES = 200
+SPLITS = ("train", "validation", "test")
+MANIFEST = "motionupg.json"
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """One row of a prepared dataset."""
+
+    id: str
+    features: np.ndarray
+    """(frames, 263)"""
+    recording: str = ""
+    """The take that the clip comes from; by default the clip is its own."""
+    start: float = 0.0
+    """Seconds into the recording."""
+    captions: Sequence[str] = ()
+    snippets: Sequence[str] = ()
+    """None at all, or one for each 0.5 s."""
+    snippets_by: str = ""
+    paragraphs: Sequence[str] = ()
+    mirrored: bool = False
+    """A mirror image that the source itself holds."""
+    excerpt: bool = False
+    """Cut from a longer take, whose captions it inherits."""
+    segment: bool = False
+    """A captioned span of a recording that is also present whole."""
+
+
+def clip_features(row: Mapping[str, Any]) -> np.ndarray:
+    """(frames, 263) float32, from a plain or a numpy-formatted row."""
+    return np.asarray(row["features"], dtype=np.float32).reshape(int(row["frames"]), -1)
+
+
+def row_clip(row: Mapping[str, Any]) -> Clip:
+    """The record that a plain or a numpy-formatted row was written from."""
+    plain = {name: np.asarray(value).tolist() for name, value in row.items() if name not in ("features", "frames")}
+    return Clip(features=clip_features(row), **plain)
+
+
+def load_prepared(path: str | Path) -> "DatasetDict":
+    """Whichever of train, validation and test the dataset has, memory-mapped."""
+    manifest = Path(path) / MANIFEST
+    if not Path(path).exists():
+        raise ValueError(f"{path} does not exist; make a dataset with `motionupg prepare`")
+    if not manifest.is_file():
+        raise ValueError(f"{path} is not a prepared dataset; make one with `motionupg prepare {path} --out DIR`")
+
+    from datasets import DatasetDict
+
+    try:
+        version = int(json.loads(read_text(manifest))["format_version"])
+        if version <= FORMAT_VERSION:
+            return DatasetDict.load_from_disk(str(path))
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise ValueError(f"{path} is damaged; prepare it again ({str(error).splitlines()[0]})") from error
+    raise ValueError(f"{path} has format_version {version}, and this motionupg reads up to {FORMAT_VERSION}: upgrade it")
+
+
+def save_prepared(splits: Mapping[str, Iterable[Clip]], out: str | Path) -> None:
+    """Write clips by split. For a motion in memory: `Clip("id", motion.features, captions=[motion.caption])`."""
+    write_prepared(((split, clip) for split, clips in splits.items() for clip in clips), out)
+
+
+def write_prepared(clips: Iterable[tuple[str, Clip]], out: str | Path) -> None:
+    """Write (split, clip) pairs as they come, holding few in memory. An older dataset at `out` is replaced whole."""
+    check_replaceable(out)
+
+    from datasets import Dataset, DatasetDict
+    from datasets.arrow_writer import ArrowWriter
+    from datasets.table import MemoryMappedTable
+
+    with replacing(out) as draft, tempfile.TemporaryDirectory(dir=draft.parent) as spool:
+        writers: dict[str, ArrowWriter] = {}
+        # The fingerprint keys every cache made from a split, so it follows the contents and nothing else.
+        digests = {split: hashlib.sha256() for split in SPLITS}
+        with ExitStack() as stack:
+            for split, clip in clips:
+                if split not in SPLITS:
+                    raise ValueError(f"unknown split {split!r}: use {', '.join(SPLITS)}")
+                if split not in writers:
+                    writer = ArrowWriter(features=_columns(), path=f"{spool}/{split}.arrow", writer_batch_size=64)
+                    writers[split] = stack.enter_context(writer)
+                row = _row(clip)
+                digests[split].update(json.dumps({**row, "features": None}).encode() + row["features"].tobytes())
+                writers[split].write(row)
+            for writer in writers.values():
+                writer.finalize()
+        if not writers:
+            raise ValueError(f"there are no clips to write to {out}")
+        tables = {split: MemoryMappedTable.from_file(f"{spool}/{split}.arrow") for split in SPLITS if split in writers}
+        DatasetDict(
+            {split: Dataset(table, fingerprint=digests[split].hexdigest()[:16]) for split, table in tables.items()}
+        ).save_to_disk(str(draft))
+        (draft / MANIFEST).write_text(json.dumps({"format_version": FORMAT_VERSION}) + "\n", encoding="utf-8")
+
+
+def check_replaceable(out: str | Path) -> None:
+    """Refuse an output whose replacement would lose anything but a prepared dataset."""
+    folder = Path(out)
+    if not folder.exists():
+        return
+    if not folder.is_dir():
+        raise ValueError(f"{out} is a file; a dataset needs a folder")
+    names = {entry.name for entry in folder.iterdir()} - {".DS_Store"}
+    if names and MANIFEST not in names:
+        raise ValueError(f"{out} is not a prepared dataset, so it will not be replaced; choose another folder")
+    if others := sorted(names - {MANIFEST, "dataset_dict.json", *SPLITS}):
+        raise ValueError(f"{out} also holds {others[0]}, which replacing the dataset would delete; move it first")
+
+
+def _columns() -> "Features":
+    from datasets import Features, List, Value
+
+    text, texts, flag = Value("string"), List(Value("string")), Value("bool")
+    return Features(
+        id=text,
+        recording=text,
+        start=Value("float64"),
+        frames=Value("int32"),
+        features=List(Value("float32")),
+        captions=texts,
+        snippets=texts,
+        snippets_by=text,
+        paragraphs=texts,
+        mirrored=flag,
+        excerpt=flag,
+        segment=flag,
+    )
+
+
+def _row(clip: Clip) -> dict[str, Any]:
+    features = np.asarray(clip.features, dtype=np.float32)
+    if features.ndim != 2 or features.shape[1] != LAYOUT.width or not 0 < len(features) <= MAX_FRAMES:
+        raise ValueError(f"clip {clip.id} has shape {features.shape}; expected (1 to {MAX_FRAMES}, {LAYOUT.width})")
+    if not np.isfinite(features).all():
+        raise ValueError(f"clip {clip.id} has NaN or infinite features")
+    return {
+        **vars(clip),
+        "recording": clip.recording or clip.id,
+        "frames": len(features),
+        "features": features.ravel(),
+        "captions": list(clip.captions),
+        "snippets": list(clip.snippets),
+        "paragraphs": list(clip.paragraphs),
+    }
