@@ -1,0 +1,149 @@
+"""HumanML3D's features, to and from joint positions."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from motionupg.body.rotations import X, Y, Z, arc, turn_about_y, unit
+from motionupg.body.skeleton import CHAINS, JOINT_NAMES, PARENTS, Joint
+
+CONTACT_JOINTS = (Joint.LEFT_ANKLE, Joint.LEFT_FOOT, Joint.RIGHT_ANKLE, Joint.RIGHT_FOOT)
+CONTACT_SQUARED_STEP = 0.002
+HEADING_SMOOTHING_FRAMES = 20
+
+# The published rotation columns refer to these directions, which are not a pose that a body can take.
+_RAW_DIRECTIONS = np.array([Y, X, -X, Y, -Y, -Y, Y, -Y, -Y, Y, Z, Z, Y, X, -X, Z, -Y, -Y, -Y, -Y, -Y, -Y])
+
+
+@dataclass(frozen=True)
+class FeatureLayout:
+    """Where each block lies in a row of features, for a skeleton of `joint_count` joints."""
+
+    joint_count: int
+
+    @cached_property
+    def _owners(self) -> dict[str, np.ndarray]:
+        """The joint that each column of each block belongs to."""
+        joints = np.arange(self.joint_count)
+        return {
+            "turn": np.repeat(Joint.PELVIS, 1),
+            "travel": np.repeat(Joint.PELVIS, 2),
+            "height": np.repeat(Joint.PELVIS, 1),
+            "positions": np.repeat(joints[1:], 3),
+            "rotations": np.repeat(joints[1:], 6),
+            "steps": np.repeat(joints, 3),
+            "contacts": np.array(CONTACT_JOINTS),
+        }
+
+    @cached_property
+    def blocks(self) -> dict[str, slice]:
+        ends = accumulate(len(owners) for owners in self._owners.values())
+        return {
+            name: slice(end - len(owners), end) for (name, owners), end in zip(self._owners.items(), ends, strict=True)
+        }
+
+    @property
+    def width(self) -> int:
+        return self.contacts.stop
+
+    @property
+    def turn(self) -> slice:
+        """Half the angle by which the heading turns to the right, radians a frame."""
+        return self.blocks["turn"]
+
+    @property
+    def travel(self) -> slice:
+        """The pelvis's step to the left and forward, metres a frame."""
+        return self.blocks["travel"]
+
+    @property
+    def height(self) -> slice:
+        return self.blocks["height"]
+
+    @property
+    def positions(self) -> slice:
+        return self.blocks["positions"]
+
+    @property
+    def rotations(self) -> slice:
+        return self.blocks["rotations"]
+
+    @property
+    def steps(self) -> slice:
+        return self.blocks["steps"]
+
+    @property
+    def contacts(self) -> slice:
+        return self.blocks["contacts"]
+
+    def columns(self, joints: Iterable[int], blocks: Iterable[str] | None = None) -> np.ndarray:
+        """The columns, in rising order, of the named blocks (all, by default) that belong to these joints."""
+        joints = list(joints)
+        chosen = np.zeros(self.width, dtype=bool)
+        for name in self.blocks if blocks is None else blocks:
+            chosen[self.blocks[name]] = np.isin(self._owners[name], joints)
+        return np.flatnonzero(chosen)
+
+
+LAYOUT = FeatureLayout(len(JOINT_NAMES))
+
+
+def joints_to_features(joints: np.ndarray) -> np.ndarray:
+    """joints: (frames, 22, 3), metres -> (frames, 263) float32.
+
+    The joints are taken as they stand, so row 0 turns from +Z to wherever the body faces. Pass a cut from a longer
+    take through `transforms.start_at_origin` first, as HumanML3D does with each of its clips.
+    """
+    joints = np.asarray(joints, dtype=np.float64)
+    steps = np.diff(joints, axis=0, append=joints[-1:])
+    to_local = -_heading(joints)
+    now, following = to_local[:-1, None], to_local[1:]
+    root = joints[:, Joint.PELVIS]
+    blocks = {
+        "turn": np.diff(to_local) / 2,
+        "travel": turn_about_y(steps[:, Joint.PELVIS], following)[:, ::2],
+        "height": root[:, 1],
+        "positions": turn_about_y(joints[:, 1:] - (root * (X + Z))[:, None], now),
+        "rotations": _chain_rotations(joints, now),
+        "steps": turn_about_y(steps, now),
+        "contacts": np.square(steps[:, CONTACT_JOINTS]).sum(axis=-1) < CONTACT_SQUARED_STEP,
+    }
+    return np.concatenate([blocks[name].reshape(len(joints), -1) for name in LAYOUT.blocks], axis=1, dtype=np.float32)
+
+
+def features_to_joints(features: np.ndarray) -> np.ndarray:
+    """features: (..., frames, 263) -> (..., frames, 22, 3) float32, metres, starting above the origin."""
+    features = np.asarray(features, dtype=np.float64)
+    turn = features[..., LAYOUT.turn]
+    next_heading = -2 * np.cumsum(turn, axis=-2)
+    heading = next_heading + 2 * turn
+    travel = turn_about_y(np.insert(features[..., LAYOUT.travel], 1, 0, axis=-1), next_heading[..., 0])
+    path = np.cumsum(travel, axis=-2) - travel
+    local = np.concatenate([features[..., LAYOUT.height] * Y, features[..., LAYOUT.positions]], axis=-1)
+    local = local.reshape(*features.shape[:-1], LAYOUT.joint_count, 3)
+    return (turn_about_y(local, heading) + path[..., None, :]).astype(np.float32)
+
+
+def _heading(joints: np.ndarray) -> np.ndarray:
+    """The smoothed, unwrapped angle from +Z to the left, for every frame and a repeat of the last."""
+    # The hip term opposes the shoulder term. That is a slip in the published code, and its data depend on it.
+    hips = joints[:, Joint.LEFT_HIP] - joints[:, Joint.RIGHT_HIP]
+    shoulders = joints[:, Joint.RIGHT_SHOULDER] - joints[:, Joint.LEFT_SHOULDER]
+    forward = np.cross(Y, unit(hips + shoulders, default=-X))
+    forward = gaussian_filter1d(np.vstack([forward, forward[-1:]]), HEADING_SMOOTHING_FRAMES, axis=0, mode="nearest")
+    heading = np.arctan2(forward[:, 0], forward[:, 2])
+    heading[0] = 0
+    return np.unwrap(heading)
+
+
+def _chain_rotations(joints: np.ndarray, to_local: np.ndarray) -> np.ndarray:
+    """Each bone's rotation from the bone before it in its chain, as the first two matrix columns."""
+    world = arc(_RAW_DIRECTIONS, joints - joints[:, PARENTS])
+    world[:, Joint.PELVIS] = turn_about_y(np.eye(3), to_local).mT
+    before = np.array(PARENTS)
+    before[[chain[1] for chain in CHAINS]] = Joint.PELVIS
+    return (world[:, before].mT @ world).mT[:, 1:, :2]

@@ -1,0 +1,74 @@
+"""Rotation matrices built from directions, on any leading axes. None of them gives NaN for finite input."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+X, Y, Z = np.eye(3)
+TINY = 1e-9
+
+
+def dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Dot products over the last axis, which is kept with length 1."""
+    return np.einsum("...i,...i->...", a, b)[..., None]
+
+
+def length(vectors: np.ndarray) -> np.ndarray:
+    """Lengths over the last axis, which is kept with length 1."""
+    return np.sqrt(dot(vectors, vectors))
+
+
+def unit(vectors: np.ndarray, default: np.ndarray = Z) -> np.ndarray:
+    """Vectors of length 1; `default` stands in for those that have no direction."""
+    size = length(vectors)
+    return np.where(size > TINY, vectors / np.maximum(size, TINY), default)
+
+
+def across(vectors: np.ndarray, axis: np.ndarray) -> np.ndarray:
+    """What is left of the vectors without their part along a unit axis."""
+    return vectors - dot(vectors, axis) * axis
+
+
+def perpendicular(axis: np.ndarray) -> np.ndarray:
+    """Some unit vector at right angles to a unit axis: the vertical, where it can be."""
+    return unit(across(np.where(np.abs(axis[..., 1:2]) < 0.9, Y, X), axis))
+
+
+def rotate(matrices: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    return (matrices @ vectors[..., None])[..., 0]
+
+
+def arc(start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """The shortest rotation from one direction to another; half a turn for opposite ones."""
+    start = unit(start)
+    halfway = unit(start + unit(end), default=perpendicular(start))
+    return _reflection(halfway) @ _reflection(start)
+
+
+def _reflection(normal: np.ndarray) -> np.ndarray:
+    return np.eye(3) - 2 * normal[..., :, None] * normal[..., None, :]
+
+
+def basis(primary: np.ndarray, secondary: np.ndarray) -> np.ndarray:
+    """The right-handed axes, as columns, whose first is along `primary` and whose second is nearest `secondary`."""
+    first = unit(primary)
+    second = unit(across(secondary, first), default=perpendicular(first))
+    return np.stack(np.broadcast_arrays(first, second, np.cross(first, second)), axis=-1)
+
+
+def aim(rest: np.ndarray, rest_hint: np.ndarray, posed: np.ndarray, posed_hint: np.ndarray) -> np.ndarray:
+    """The rotation that takes `rest` along `posed`, rolled so that the hints come closest."""
+    return basis(posed, posed_hint) @ basis(rest, rest_hint).mT
+
+
+def nearest_rotation(matrices: np.ndarray) -> np.ndarray:
+    """The rotations closest to (..., 3, 3) matrices."""
+    left, _, right = np.linalg.svd(matrices)
+    left[..., 2] *= np.linalg.det(left @ right)[..., None]
+    return left @ right
+
+
+def turn_about_y(vectors: np.ndarray, angle: ArrayLike) -> np.ndarray:
+    """Turn vectors to the left (+Z towards +X) by angles in radians that broadcast against `vectors[..., 0]`."""
+    x, y, z = np.moveaxis(vectors, -1, 0)
+    cos, sin = np.cos(angle), np.sin(angle)
+    return np.stack(np.broadcast_arrays(cos * x + sin * z, y, cos * z - sin * x), axis=-1)
