@@ -1,0 +1,60 @@
+"""A small grammar for wording: `{a|b|}` chooses, and `verb~` takes the form that the sentence needs."""
+
+import random
+import re
+
+BASE, THIRD, ING, PAST = range(4)
+
+Template = tuple["str | list[Template]", ...]
+
+_TOKEN = re.compile(r"[{|}]|[^{|}]+")
+_DOUBLING = {"step", "sidestep", "hop", "jog", "run", "sit", "squat", "spin", "clap", "drop", "put", "get", "jab"}
+_DOUBLING |= {"stop", "tip", "bob", "dip", "flop", "let", "trot"}
+_PAST = {
+    "run": "ran", "sit": "sat", "spin": "spun", "put": "put", "get": "got", "go": "went", "do": "did", "let": "let",
+    "take": "took", "make": "made", "hold": "held", "keep": "kept", "bring": "brought", "throw": "threw",
+    "bend": "bent", "stand": "stood", "lie": "lay", "kneel": "knelt", "swing": "swung", "rise": "rose",
+    "come": "came", "stick": "stuck", "spread": "spread", "spring": "sprang", "give": "gave", "sink": "sank",
+    "creep": "crept", "stride": "strode", "slide": "slid", "freeze": "froze", "strike": "struck", "hang": "hung",
+    "shake": "shook", "lay": "laid",
+}  # fmt: skip
+
+
+def inflect(verb: str, form: int) -> str:
+    if form == BASE:
+        return verb
+    consonant_y = re.search(r"[^aeiou]y$", verb)
+    if form == THIRD:
+        return (
+            verb[:-1] + "ies" if consonant_y else verb + ("es" if verb.endswith(("ch", "sh", "s", "x", "o")) else "s")
+        )
+    stem = verb + verb[-1] if verb in _DOUBLING else verb.removesuffix("e")
+    if form == ING:
+        return "lying" if verb == "lie" else stem + "ing"
+    return _PAST.get(verb) or (verb[:-1] + "ied" if consonant_y else stem + "ed")
+
+
+def compile_template(text: str, form: int = BASE) -> Template:
+    """A sequence of words and choices; a choice is a list of such sequences."""
+    text = re.sub(r"(\w+)~", lambda match: inflect(match[1], form), text)
+    stack: list[list[list]] = [[[]]]
+    for token in _TOKEN.findall(text):
+        if token == "{":
+            stack.append([[]])
+        elif token == "|":
+            stack[-1].append([])
+        elif token == "}":
+            choice = [tuple(sequence) for sequence in stack.pop()]
+            stack[-1][-1].append(choice)
+        else:
+            stack[-1][-1].append(token)
+    (alternatives,) = stack
+    return ([tuple(sequence) for sequence in alternatives],)
+
+
+def draw(template: Template, rng: random.Random | None) -> str:
+    """One wording; without `rng`, that of every first alternative. Empty choices leave spare spaces."""
+    text = ""
+    for item in template:
+        text += item if isinstance(item, str) else draw(item[int(rng.random() * len(item)) if rng else 0], rng)
+    return text
