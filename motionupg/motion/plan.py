@@ -14,7 +14,7 @@ from motionupg.motion.words import mirror_words
 SNIPPET_SECONDS = 0.5
 MAX_CHARACTERS = 1_000_000
 
-_BULLET = re.compile(r"^(?:[-*+\u2022\u2013\u2014\u25e6\u00b7] |\u2022|\(?\d+[.)] (?=\S))")
+_BULLET = re.compile(r"^(?:[-*+\u2022\u2013\u2014\u25e6\u00b7] |\u2022|\(?\d+[.)] (?=\S)|[Ss]tep \d+[:.] (?=[\[(]?\d))")
 _STRING = r'"(?:[^"\\]|\\["\\])*"'
 _QUOTED = re.compile(rf"(?:(\d+(?:\.\d+)?)-(\d+(?:\.\d+)?)s: )?({_STRING})")
 
@@ -153,7 +153,7 @@ def _read_row(row: str, duration: float | None) -> Iterator[Line | str]:
         return
     entries: list[Line | str] = []
     for piece in NEXT_TIME.sub(";", row).split(";"):
-        typed = _BULLET.sub("", piece.strip())
+        typed = _BULLET.sub("", piece.replace("**", "").strip())
         try:
             timed = read_timed(typed, duration)
         except ValueError as error:

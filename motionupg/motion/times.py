@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 MOMENT_SECONDS = 1.0
 
-_NUMBER = r"(?:\d+(?::[0-5]\d){1,2}(?:[.,]\d+)?|\d+(?:[.,]\d+)?|\.\d+)"
+_NUMBER = r"(?:\d{1,9}(?::[0-5]\d){0,2}(?:[.,]\d{1,20})?|\.\d{1,20})"
 _UNIT = r"(?:milliseconds?|msecs?|ms|seconds?|secs?|s|minutes?|mins?)\b"
 _DASH = r"[-\u2010-\u2015\u2212]"
 _RANGE = (
@@ -18,7 +18,7 @@ _MOMENT = (
     r"(?:(?P<word>at|@|from|after|until|(?:for |in |during )?the (?:first|last)|first|last) ?)?"
     rf"(?P<time>{_NUMBER}) ?(?P<unit>{_UNIT})?(?: onwards?\b)?"
 )
-_MARK = rf"(?P<mark>(?: ?[\])])? ?(?::(?!\d)|[,|=\uff1a](?!\d)|{_DASH}>? |\u2192)| ?[\])]|\. )"
+_MARK = rf"(?P<mark>(?: ?[\])])? ?(?:(?<!\d):|:(?!\d)|[,|=\uff1a](?!\d)|{_DASH}>? |\u2192)| ?[\])]|\. )"
 _LEADING = [re.compile(rf"[\[(]? ?{time}(?:{_MARK}| |$) ?(?P<text>.*)", re.IGNORECASE) for time in (_RANGE, _MOMENT)]
 _TRAILING = [
     re.compile(rf"(?P<text>.*?[^\W\d])[,:]? (?:{_DASH} |at (?=\S+{_DASH}))?[\[(]?{time}[\])]?\.?", re.IGNORECASE)
@@ -30,17 +30,18 @@ _COUNTED = re.compile(
     re.IGNORECASE,
 )
 _MEANT_AS_TIME = re.compile(
-    rf"[\[(]?(?:from |at )?(?:{_DASH} ?)?\.?\d[^ ]*(?: ?(?:{_DASH}|to ) ?[^ ]*)?(?: ?{_UNIT})?[\])]? ?:"
+    rf"[\[(]?(?:from |at )?(?:{_DASH} ?)?\.?\d[^ ]{{0,24}}(?: ?(?:{_DASH}|to ) ?[^ ]{{0,24}})?(?: ?{_UNIT})?[\])]? ?:"
     rf"|[^:]{{0,24}}(?:[\d ?]{_UNIT}|{_DASH} ?\d+)[\])]? ?:"
     rf"|[\[(]?(?:\w|nan|inf){_DASH}(?:\w|nan|inf)s?[\])]? ?:"
-    rf"|[\[(]?{_DASH}?\d[^ ]*\d{_UNIT}(?! of )",
+    rf"|[\[(]?{_DASH}?\d[^ ]{{0,24}}{_DASH}[^ ]{{0,24}}\d{_UNIT}(?! of )"
+    r"|seconds? \d[^:]{0,12}:",
     re.IGNORECASE,
 )
+_UNNAMED_RANGE = re.sub(r"\?P<\w+>", "?:", _RANGE)
+# Where a further line begins within a row: "0-2s: walk, then 2-4s: sit".
 NEXT_TIME = re.compile(
-    rf"(?<=[^\W\d])[,.] (?:and |then )?(?=[\[(]?{_RANGE}[\])]? ?:(?!\d))".replace("?P<start>", "?:")
-    .replace("?P<start_unit>", "?:")
-    .replace("?P<end>", "?:")
-    .replace("?P<unit>", "?:"),
+    rf"(?<=[^\W\d])(?<!\bfrom)(?<!\bbetween)(?<!\bseconds)(?<!\bsecond)(?<!\bat)[,.]? (?:and )?(?:then )?"
+    rf"(?=[\[(]?{_UNNAMED_RANGE}[\])]? ?:(?!\d))",
     re.IGNORECASE,
 )
 
@@ -76,7 +77,7 @@ def _leads_with_a_time(match: re.Match[str]) -> bool:
         return bool(_has_unit(found) or found["mark"] or not _COUNTED.match(found["text"]))
     if found["text"][:1].isdigit() and not found["word"] and ":" not in (found["mark"] or ""):
         return False
-    if re.match(rf"{_DASH}|to |of |[^ ]*:", found["text"]) and ":" not in (found["mark"] or ""):
+    if re.match(rf"{_DASH}|to |of |[^ ]{{0,24}}:", found["text"]) and ":" not in (found["mark"] or ""):
         return False
     return _has_unit(found) and bool(found["word"] or found["mark"] or ":" in found["time"])
 
