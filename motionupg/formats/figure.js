@@ -43,15 +43,16 @@ function solids(pose) {
   const ahead = unit(cross(across, bone));
   const up = add(bone.map((x) => rise * x), ahead, -lean);
   const forward = add(ahead.map((x) => rise * x), bone, lean);
-  const skull = add(add(at.head, up, 0.075), forward, -0.015);
-  const eyes = pair(add(skull, forward, 0.078), cross(up, forward), 0.034, 0.015);
+  const skull = add(add(at.head, up, 0.06), forward, -0.015);
+  const eyes = pair(add(skull, forward, 0.084), cross(up, forward), 0.036, 0.014);
 
   const parts = [
+    solid("centre", [at.right_shoulder, 0.044], [mix(chest, at.neck, 0.5), 0.058], [at.left_shoulder, 0.044]),
     solid("centre", [seat, 0.07], ...pair(mix(seat, at.pelvis, 0.4), hips, 0.06, 0.088), ...pair(at.spine1, waist, 0.035, 0.078), [at.spine1, 0.07]),
     solid("centre", [at.spine1, 0.07], ...pair(at.spine1, waist, 0.035, 0.078), ...pair(at.spine2, across, 0.045, 0.088), ...pair(chest, across, 0.075, 0.088), [chest, 0.08]),
-    solid("centre", [mix(chest, at.neck, 0.6), 0.042], [add(at.head, forward, -0.025), 0.036]),
-    solid("centre", [add(add(skull, up, -0.07), forward, 0.028), 0.056], [skull, 0.09]),
-    solid("centre", [add(add(skull, forward, 0.078), up, -0.022), 0.016], [add(add(skull, forward, 0.112), up, -0.038), 0.011]),
+    solid("centre", [mix(chest, at.neck, 0.6), 0.05], [mix(at.neck, at.head, 0.35), 0.04]),
+    solid("centre", [add(add(skull, up, -0.07), forward, 0.028), 0.062], [skull, 0.097]),
+    solid("centre", [add(add(skull, forward, 0.095), up, -0.02), 0.01], [add(add(skull, forward, 0.108), up, -0.036), 0.014]),
     ...eyes.map((eye) => solid("face", eye)),
   ];
   for (const side of ["left", "right"]) {

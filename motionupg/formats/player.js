@@ -111,7 +111,7 @@ class Player {
     for (let i = Math.ceil(this.frame - reach); i <= this.frame + reach; i++) {
       sum = add(sum, this.roots[clamp(i, 0, this.last)], (1 - Math.abs(i - this.frame) / reach) / reach);
     }
-    return [sum[0], Math.max(1, sum[1] - 0.2), sum[2]];
+    return [sum[0], Math.max(0.92, sum[1] - 0.2), sum[2]];
   }
 
   draw() {
