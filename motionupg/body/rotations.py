@@ -5,11 +5,17 @@ from numpy.typing import ArrayLike
 
 X, Y, Z = np.eye(3)
 TINY = 1e-9
+_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
 
 
 def dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """Dot products over the last axis, which is kept with length 1."""
     return np.einsum("...i,...i->...", a, b)[..., None]
+
+
+def cross(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """`np.cross` without its overhead, which outweighs the work on a clip of a few hundred frames."""
+    return a[..., _NEXT] * b[..., _LAST] - a[..., _LAST] * b[..., _NEXT]
 
 
 def length(vectors: np.ndarray) -> np.ndarray:
@@ -20,6 +26,8 @@ def length(vectors: np.ndarray) -> np.ndarray:
 def unit(vectors: np.ndarray, default: np.ndarray = Z) -> np.ndarray:
     """Vectors of length 1; `default` stands in for those that have no direction."""
     size = length(vectors)
+    if size.min(initial=1) > TINY:
+        return vectors / size
     return np.where(size > TINY, vectors / np.maximum(size, TINY), default)
 
 
@@ -33,14 +41,20 @@ def perpendicular(axis: np.ndarray) -> np.ndarray:
     return unit(across(np.where(np.abs(axis[..., 1:2]) < 0.9, Y, X), axis))
 
 
+def _unit_across(vectors: np.ndarray, axis: np.ndarray) -> np.ndarray:
+    """Unit vectors; those that have no direction take one at right angles to the axis."""
+    size = length(vectors)
+    return vectors / size if size.min(initial=1) > TINY else unit(vectors, default=perpendicular(axis))
+
+
 def rotate(matrices: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    return (matrices @ vectors[..., None])[..., 0]
+    return np.einsum("...ij,...j->...i", matrices, vectors)
 
 
 def arc(start: np.ndarray, end: np.ndarray) -> np.ndarray:
     """The shortest rotation from one direction to another; half a turn for opposite ones."""
     start = unit(start)
-    halfway = unit(start + unit(end), default=perpendicular(start))
+    halfway = _unit_across(start + unit(end), start)
     return _reflection(halfway) @ _reflection(start)
 
 
@@ -51,8 +65,8 @@ def _reflection(normal: np.ndarray) -> np.ndarray:
 def basis(primary: np.ndarray, secondary: np.ndarray) -> np.ndarray:
     """The right-handed axes, as columns, whose first is along `primary` and whose second is nearest `secondary`."""
     first = unit(primary)
-    second = unit(across(secondary, first), default=perpendicular(first))
-    return np.stack(np.broadcast_arrays(first, second, np.cross(first, second)), axis=-1)
+    second = _unit_across(across(secondary, first), first)
+    return np.stack(np.broadcast_arrays(first, second, cross(first, second)), axis=-1)
 
 
 def aim(rest: np.ndarray, rest_hint: np.ndarray, posed: np.ndarray, posed_hint: np.ndarray) -> np.ndarray:
@@ -60,15 +74,14 @@ def aim(rest: np.ndarray, rest_hint: np.ndarray, posed: np.ndarray, posed_hint: 
     return basis(posed, posed_hint) @ basis(rest, rest_hint).mT
 
 
-def nearest_rotation(matrices: np.ndarray) -> np.ndarray:
-    """The rotations closest to (..., 3, 3) matrices."""
-    left, _, right = np.linalg.svd(matrices)
-    left[..., 2] *= np.linalg.det(left @ right)[..., None]
-    return left @ right
-
-
 def turn_about_y(vectors: np.ndarray, angle: ArrayLike) -> np.ndarray:
     """Turn vectors to the left (+Z towards +X) by angles in radians that broadcast against `vectors[..., 0]`."""
     x, y, z = np.moveaxis(vectors, -1, 0)
     cos, sin = np.cos(angle), np.sin(angle)
     return np.stack(np.broadcast_arrays(cos * x + sin * z, y, cos * z - sin * x), axis=-1)
+
+
+def ramp(values: np.ndarray, zero: float, one: float) -> np.ndarray:
+    """A weight that eases from 0 to 1 as the values go from `zero` to `one`."""
+    share = np.clip((values - zero) / (one - zero), 0, 1)
+    return share * share * (3 - 2 * share)

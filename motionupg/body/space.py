@@ -1,0 +1,52 @@
+"""What a mocap file leaves unsaid: which way is up, its unit, and whether its first frame belongs to the take."""
+
+import numpy as np
+
+from motionupg.body.matching import Limb, Match, handedness, middle, trunk_of
+from motionupg.body.retarget import LEG_LENGTH
+from motionupg.body.rig import Rig
+from motionupg.body.rotations import X, Y, Z, across, arc, length, ramp, unit
+from motionupg.body.skeleton import LEFT_LEG, RIGHT_LEG, Joint
+
+UP_AXES = {"y": Y, "z": Z, "x": X, "-y": -Y, "-z": -Z, "-x": -X}
+UNITS = {"m": 1.0, "dm": 0.1, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048, "cmu": 0.0254 / 0.45}
+
+# The evidence that each axis needs before it is believed.
+_DOUBT = np.array([0, 0.2, 0.5, 0.6, 0.5, 0.6])
+
+
+def find_up(poses: np.ndarray, match: Match) -> str:
+    """poses: (some frames, nodes, 3), scaled to our leg length -> a key of `UP_AXES`.
+
+    The rest pose is no guide: rigs that rest Y up are often animated Z up. Nor is the trunk alone, which lies flat
+    in a crawl. So the floor has a say too: under the true axis, the body's lowest point stays level, and near zero.
+    """
+    axes = np.array(list(UP_AXES.values()))
+    lowest = (poses[:, list(match.values())] @ axes.T).min(axis=1)
+    low, high = np.percentile(lowest, [10, 70], axis=0)
+    hips = middle(poses, match, Joint.LEFT_HIP, Joint.RIGHT_HIP)
+    legs = hips - middle(poses, match, Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE)
+    upright = ramp(np.minimum(unit(trunk_of(poses, match)) @ axes.T + 0.3, unit(legs) @ axes.T), 0.5, 0.9).mean(axis=0)
+    # Someone who lies still looks like someone who stands, but one who gets about while upright does stand.
+    travel = np.array([length(across(hips - hips[0], axis)).max() for axis in axes])
+    score = upright * (1 + ramp(travel, 0.3, 1.5)) - ramp(np.abs(low), 0.1, 0.7) - 0.6 * ramp(high - low, 0.03, 0.3)
+    return list(UP_AXES)[np.argmax(score - _DOUBT)]
+
+
+def find_axes(rig: Rig, poses: np.ndarray, match: Match, up: str, reflect: bool) -> np.ndarray:
+    """The matrix that takes the rig's world to ours. It includes a reflection if that world is left-handed."""
+    axes = np.round(arc(UP_AXES[up], Y))
+    left, right = (Limb(*(match[joint] for joint in leg[1:4])) for leg in (LEFT_LEG, RIGHT_LEG))
+    return np.diag([-1, 1, 1]) @ axes if reflect and handedness(rig, poses, left, right) < -0.2 else axes
+
+
+def find_unit(leg: float) -> float:
+    """Metres in one unit of a rig whose leg is so long: the usual unit that gives it an adult's size, if one does."""
+    nearest = min(UNITS.values(), key=lambda metres: abs(np.log(leg * metres / LEG_LENGTH)))
+    return nearest if 0.7 < leg * nearest / LEG_LENGTH < 1.3 else LEG_LENGTH / leg
+
+
+def starts_with_rest_pose(poses: np.ndarray) -> bool:
+    """Whether the first frame stands apart, as a T-pose does. poses: (the first few frames, nodes, 3), metres."""
+    steps = length(np.diff(poses, axis=0)).max(axis=(1, 2))
+    return len(steps) > 1 and bool(steps[0] > max(0.15, 5 * np.median(steps[1:])))

@@ -1,0 +1,197 @@
+"""BVH files, read and written as they stand: a rig, its channels and their values."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from motionupg.body.kinematics import pose_chain
+from motionupg.body.rig import Rig
+from motionupg.formats.files import read_text
+
+MAX_BYTES = 256 * 2**20
+MAX_NODES = 2000
+MAX_DEPTH = 100
+MAX_VALUE = 1e9
+
+POSITIONS = ("Xposition", "Yposition", "Zposition")
+ROTATIONS = ("Xrotation", "Yrotation", "Zrotation")
+_SCALES = ("Xscale", "Yscale", "Zscale")
+
+_MOTION = re.compile(r"\bMOTION\s+Frames\s*:?\s*(\S+)\s+Frame\s*Time\s*:?\s*(\S+)", re.IGNORECASE)
+# A joint's name runs to the end of its line, since it may hold spaces.
+_STATEMENT = re.compile(
+    r"(?P<open>\{)|(?P<close>\})|(?P<tip>End[ \t]*Site\b[^\n{]*)|(?:ROOT|JOINT)\b(?P<name>[^\n{]*)"
+    r"|OFFSET(?P<offset>(?:\s+[^\s{}]+){3})|CHANNELS\s+(?P<count>\d{1,3})(?P<channels>(?:\s+[XYZ][a-z]+)*)"
+    r"|HIERARCHY|(?:#|//)[^\n]*|(?P<other>\S+)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Bvh:
+    rig: Rig
+    channels: tuple[tuple[str, ...], ...]
+    """The names of each node's channels, in the order of the columns."""
+    values: np.ndarray
+    """(frames, channels): positions in the file's unit, rotations in degrees."""
+    frame_time: float
+
+    @cached_property
+    def _columns(self) -> list[tuple[int, str]]:
+        return [(node, channel) for node, channels in enumerate(self.channels) for channel in channels]
+
+    @cached_property
+    def _adds_positions(self) -> bool:
+        """Most tools write a joint's position in place of its offset; a few write only the change from it."""
+        written = rest = 0.0
+        for column, (node, channel) in enumerate(self._columns):
+            if channel in POSITIONS and self.rig.parents[node] > 0:
+                written += abs(self.values[0, column])
+                rest += abs(self.rig.offsets[node, POSITIONS.index(channel)])
+        return written < rest / 4
+
+    def pose(self, frames: slice = slice(None)) -> tuple[np.ndarray, np.ndarray]:
+        """World positions (frames, nodes, 3) and rotations (frames, nodes, 3, 3), in the file's unit and axes."""
+        values = np.ascontiguousarray(self.values[frames].T)
+        translations = np.repeat(self.rig.offsets[:, None], values.shape[1], axis=1)
+        # Matrix columns come first and frames last, so that each step below works on long, contiguous rows.
+        axes = np.zeros((len(self.channels), 3, 3, values.shape[1]))
+        axes[:, range(3), range(3)] = 1
+        cos, sin = np.cos(np.radians(values)), np.sin(np.radians(values))
+        for column, (node, channel) in enumerate(self._columns):
+            axis = "XYZ".index(channel[0])
+            if channel in POSITIONS:
+                start = self.rig.offsets[node, axis] if self._adds_positions else 0
+                translations[node, :, axis] = start + values[column]
+            elif channel in ROTATIONS:
+                a, b = axes[node, axis - 2], axes[node, axis - 1]
+                a[:], b[:] = cos[column] * a + sin[column] * b, cos[column] * b - sin[column] * a
+        return pose_chain(self.rig.parents, translations.swapaxes(0, 1), axes.transpose(3, 0, 2, 1))
+
+
+def read_bvh(path: str | Path) -> Bvh:
+    path = Path(path)
+    if path.is_file() and path.stat().st_size > MAX_BYTES:
+        raise ValueError(f"{path}: the file is larger than {MAX_BYTES // 2**20} MB; cut the take into shorter ones")
+    text = read_text(path)
+    try:
+        return parse_bvh(text)
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
+def parse_bvh(text: str) -> Bvh:
+    if not text or text.isspace():
+        raise ValueError("the file is empty")
+    if not re.search(r"\b(HIERARCHY|ROOT)\b", text[:4096], re.IGNORECASE):
+        raise ValueError("not a BVH file: it does not begin with HIERARCHY")
+    motion = _MOTION.search(text)
+    if motion is None:
+        raise ValueError("the file is cut off, or lacks its MOTION, Frames and Frame Time lines")
+    rig, channels = _parse_hierarchy(text[: motion.start()])
+    count, frame_time = _number(motion[1], "Frames"), _number(motion[2], "Frame Time")
+    rows = [row for row in text[motion.end() :].splitlines() if row and not row.isspace()]
+    width = sum(map(len, channels))
+    if not rows or not width:
+        raise ValueError(
+            f"the file is cut off: it has none of its {count:.0f} frames"
+            if count and width
+            else "the file has no frames"
+        )
+    # Some tools count one frame too many. With more missing, or a last line unfinished, frames have been lost.
+    finished = text.rstrip(" \t").endswith(("\n", "\r"))
+    if len(rows) < count - finished or len(rows[-1].split()) < min(width, len(rows[0].split())):
+        raise ValueError(
+            f"the file is cut off: it ends in frame {len(rows)} of {count:.0f}; if that is the whole take, "
+            "correct its Frames line"
+        )
+    return Bvh(rig, channels, _parse_rows(rows, width), frame_time)
+
+
+def _number(word: str, where: str) -> float:
+    try:
+        value = float(word)
+    except ValueError:
+        hint = "; write decimals with a point" if "," in word else ""
+        raise ValueError(f"{where} holds {word[:30]!r}, which is not a number{hint}") from None
+    if not abs(value) <= MAX_VALUE:
+        raise ValueError(f"{where} holds {'NaN' if np.isnan(value) else word[:30]}, which is not a usable number")
+    return value
+
+
+def _parse_hierarchy(text: str) -> tuple[Rig, tuple[tuple[str, ...], ...]]:
+    names: list[str] = []
+    parents: list[int] = []
+    offsets: dict[int, list[float]] = {}
+    channels: dict[int, tuple[str, ...]] = {}
+    inside: list[int] = []
+    opened = 0
+    for found in _STATEMENT.finditer(text):
+        kind = found.lastgroup
+        if kind in ("name", "tip") and opened == len(names):
+            if names and not inside:
+                raise ValueError("the file holds more than one skeleton; export each to a file of its own")
+            if len(names) == MAX_NODES or len(inside) == MAX_DEPTH:
+                raise ValueError(f"the rig has more than {MAX_NODES} joints, or nests them more than {MAX_DEPTH} deep")
+            names.append("" if kind == "tip" else found["name"].strip() or f"joint{len(names)}")
+            parents.append(inside[-1] if inside else -1)
+        elif kind == "open" and opened < len(names):
+            inside.append(opened)
+            opened += 1
+        elif kind == "close" and inside:
+            inside.pop()
+        elif kind == "offset" and inside:
+            where = f"the OFFSET of {names[inside[-1]] or 'an End Site'}"
+            offsets[inside[-1]] = [_number(word, where) for word in found["offset"].split()]
+        elif kind == "channels" and inside:
+            words = tuple(word.capitalize() for word in found["channels"].split())
+            if len(words) != int(found["count"]) or not set(words) <= {*POSITIONS, *ROTATIONS, *_SCALES}:
+                raise ValueError(f"the CHANNELS of {names[inside[-1]]} are not {found['count']} known channels")
+            channels[inside[-1]] = words
+        elif kind is not None:
+            line = text.count("\n", 0, found.start()) + 1
+            raise ValueError(f"line {line} has {found[0][:30].strip()!r}, which does not belong there")
+    if inside or not names:
+        raise ValueError("the hierarchy is incomplete: its braces do not close")
+    nodes = range(len(names))
+    if missing := [names[node] or "an End Site" for node in nodes if node not in offsets]:
+        raise ValueError(f"{missing[0]} has no OFFSET")
+    rig = Rig(tuple(names), tuple(parents), np.array([offsets[node] for node in nodes]))
+    return rig, tuple(channels.get(node, ()) for node in nodes)
+
+
+def _parse_rows(rows: list[str], width: int) -> np.ndarray:
+    try:
+        values = np.loadtxt(rows, ndmin=2, comments=None)
+        if values.shape[1] == width and (np.abs(values) <= MAX_VALUE).all():
+            return values
+    except ValueError:
+        pass
+    for frame, row in enumerate(rows, start=1):
+        count = len([_number(word, f"frame {frame}") for word in row.split()])
+        if count != width:
+            raise ValueError(f"frame {frame} has {count} values, but the rig has {width} channels")
+    raise ValueError("the frames hold something other than plain numbers")
+
+
+def write_bvh(bvh: Bvh, path: Path) -> None:
+    """The rig's nodes must be in depth-first order, as those of a file that was read are."""
+    header = ["HIERARCHY", *_hierarchy_lines(bvh, 0), "MOTION", f"Frames: {len(bvh.values)}"]
+    header.append(f"Frame Time: {bvh.frame_time:.8g}")
+    np.savetxt(path, bvh.values, fmt="%.6f", header="\n".join(header), comments="", encoding="utf-8")
+
+
+def _hierarchy_lines(bvh: Bvh, node: int) -> Iterator[str]:
+    name, channels = bvh.rig.names[node], bvh.channels[node]
+    yield f"{'JOINT' if node else 'ROOT'} {name}" if name else "End Site"
+    yield "{"
+    yield "\tOFFSET " + " ".join(f"{value:.6f}" for value in bvh.rig.offsets[node])
+    if name:
+        yield " ".join([f"\tCHANNELS {len(channels)}", *channels])
+    for child in bvh.rig.children[node]:
+        yield from (f"\t{line}" for line in _hierarchy_lines(bvh, child))
+    yield "}"

@@ -1,0 +1,149 @@
+"""A clip of human motion, with the words that go with it."""
+
+from dataclasses import fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from motionupg.body.features import LAYOUT, features_to_joints, joints_to_features
+from motionupg.body.skeleton import FPS
+from motionupg.body.transforms import mirror_joints, resample
+from motionupg.formats.arrays import read_npy, read_npz, write_npy, write_npz
+from motionupg.formats.bvh import write_bvh
+from motionupg.formats.bvh_export import joints_to_bvh
+from motionupg.formats.files import replacing
+from motionupg.formats.player import player_html
+from motionupg.formats.take import MAX_SECONDS, RigOptions, Take, load_take
+from motionupg.motion.plan import Plan
+from motionupg.motion.words import mirror_words
+
+LOAD_SUFFIXES = (".bvh", ".npy", ".npz")
+SAVE_SUFFIXES = (".bvh", ".npy", ".npz", ".html")
+_JOINTS_SHAPE = (LAYOUT.joint_count, 3)
+_MAX_METRES = 1e6
+
+
+class Motion:
+    """joints: (frames, 22, 3) float32, in HumanML3D's order, metres, Y up, 20 fps."""
+
+    fps = FPS
+
+    def __init__(self, joints: ArrayLike, plan: Plan | str | None = None, caption: str = "") -> None:
+        self.joints = _checked(joints, _JOINTS_SHAPE, "joints")
+        self.plan = Plan.parse(plan) if isinstance(plan, str) and plan.strip() else plan or Plan()
+        self.caption = caption
+        self.take: Take | None = None
+        """The BVH that the motion was loaded from, with its own rig and rotations."""
+
+    @classmethod
+    def from_features(cls, features: ArrayLike, plan: Plan | str | None = None, caption: str = "") -> "Motion":
+        """features: (frames, 263), not normalised. They are kept as given."""
+        features = _checked(features, (LAYOUT.width,), "features")
+        motion = cls(features_to_joints(features), plan, caption)
+        motion.features = features
+        return motion
+
+    @classmethod
+    def load(cls, path: str | Path, **overrides: Any) -> "Motion":
+        """Read a .bvh on any humanoid rig, a .npy of joints or features, or a .npz.
+
+        The overrides are the fields of `RigOptions`: joint_map, up, unit, fps, floor and first_frame. Arrays are on
+        our skeleton already, and take only fps.
+        """
+        path = Path(path)
+        suffix = check_suffix(path, LOAD_SUFFIXES, "read")
+        known = [field.name for field in fields(RigOptions)]
+        if unknown := overrides.keys() - known:
+            raise ValueError(f"{min(unknown)} is not an override; they are {', '.join(known)}")
+        options = RigOptions(**overrides)
+        if suffix == ".bvh":
+            joints, take = load_take(path, options)
+            motion = cls(joints)
+            motion.take = take
+            return motion
+        if options != RigOptions(fps=options.fps):
+            raise ValueError(f"{path}: of the overrides, only fps applies to a {suffix} file")
+        arrays = read_npz(path) if suffix == ".npz" else {"joints": read_npy(path)}
+        try:
+            return cls._from_arrays(arrays, options.fps)
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from None
+
+    @classmethod
+    def _from_arrays(cls, arrays: dict[str, np.ndarray], fps: float | None) -> "Motion":
+        array = arrays.get("joints", arrays.get("features"))
+        if array is None:
+            raise ValueError(f"it holds neither joints nor features, only {', '.join(arrays) or 'nothing'}")
+        plan, caption = str(arrays.get("plan", "")), str(arrays.get("caption", ""))
+        if array.shape[1:] == (LAYOUT.width,):
+            motion = cls.from_features(array, plan, caption)
+        elif array.shape[1:] == _JOINTS_SHAPE:
+            motion = cls(array, plan, caption)
+        else:
+            raise ValueError(
+                f"an array of shape {array.shape} is neither joints (frames, {LAYOUT.joint_count}, 3) nor features "
+                f"(frames, {LAYOUT.width})"
+            )
+        fps = fps or RigOptions(fps=arrays.get("fps", np.array(FPS)).tolist()).fps or FPS
+        if len(motion) / fps > MAX_SECONDS:
+            raise ValueError(f"the motion lasts longer than {MAX_SECONDS} s")
+        return motion if fps == FPS else cls(resample(motion.joints, fps, FPS), plan, caption)
+
+    @cached_property
+    def features(self) -> np.ndarray:
+        """(frames, 263) float32. They hold all of the joints but where on the floor the clip starts."""
+        return joints_to_features(self.joints)
+
+    @property
+    def duration(self) -> float:
+        return len(self) / FPS
+
+    def __len__(self) -> int:
+        return len(self.joints)
+
+    def __repr__(self) -> str:
+        return f"Motion({len(self)} frames, {self.duration:g} s" + (f", {self.caption!r})" if self.caption else ")")
+
+    def mirror(self) -> "Motion":
+        """The motion and its words, with left and right exchanged."""
+        return Motion(mirror_joints(self.joints), self.plan.mirror(), mirror_words(self.caption))
+
+    def save(self, path: str | Path) -> Path:
+        """Write .bvh, .npy (the joints), .npz (joints, features, plan and caption) or .html (a player)."""
+        path = Path(path)
+        suffix = check_suffix(path, SAVE_SUFFIXES, "write")
+        with replacing(path) as temporary:
+            if suffix == ".bvh":
+                write_bvh(joints_to_bvh(self.joints), temporary)
+            elif suffix == ".npy":
+                write_npy(temporary, self.joints)
+            elif suffix == ".npz":
+                write_npz(temporary, self.joints, self.features, str(self.plan), self.caption)
+            else:
+                temporary.write_text(player_html(self.joints, self.caption, self.plan.lines), encoding="utf-8")
+        return path
+
+
+def check_suffix(path: str | Path, suffixes: tuple[str, ...], verb: str) -> str:
+    """The path's suffix in lower case, which must be one of those given."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in suffixes:
+        raise ValueError(f"{path}: cannot {verb} {suffix or 'a name without a suffix'}; use {', '.join(suffixes)}")
+    return suffix
+
+
+def _checked(values: ArrayLike, shape: tuple[int, ...], name: str) -> np.ndarray:
+    array = np.asarray(values)
+    if array.dtype.kind not in "fiu":
+        raise ValueError(f"{name} must be numbers, not {array.dtype}")
+    if array.shape[1:] != shape:
+        raise ValueError(f"{name} must have the shape (frames, {', '.join(map(str, shape))}), not {array.shape}")
+    if not len(array):
+        raise ValueError("the motion has no frames")
+    usable = (np.abs(array, dtype=np.float64) < _MAX_METRES).reshape(len(array), -1).all(axis=1)
+    if not usable.all():
+        raise ValueError(f"frame {usable.argmin() + 1} of the {name} holds NaN, infinity or an absurd value")
+    return array.astype(np.float32)
