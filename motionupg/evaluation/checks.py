@@ -8,10 +8,12 @@ nothing with the describer, so that a model cannot pass by learning the describe
 from collections.abc import Callable
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d, minimum_filter1d
+from scipy.ndimage import minimum_filter1d
 from scipy.signal import find_peaks
 
+from motionupg.body.rotations import turn_about_y
 from motionupg.body.skeleton import FPS, Joint
+from motionupg.body.transforms import facing
 
 STANDING_PELVIS = 0.93
 ARM_LENGTH = 0.52
@@ -28,18 +30,10 @@ def _joint(joints: np.ndarray, side: str, name: str) -> np.ndarray:
     return joints[:, Joint[f"{side.upper()}_{name}"]]
 
 
-def _heading(joints: np.ndarray) -> np.ndarray:
-    """Radians from +Z, rising in a left turn."""
-    across = sum(_joint(joints, "left", name) - _joint(joints, "right", name) for name in ("HIP", "SHOULDER"))
-    x, _, z = np.transpose(across)
-    return np.unwrap(np.arctan2(-z, x))
-
-
 def _as_seen(joints: np.ndarray, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The leftward, upward and forward parts of one vector a frame."""
-    heading = _heading(joints)
-    x, y, z = vectors.T
-    return x * np.cos(heading) - z * np.sin(heading), y, x * np.sin(heading) + z * np.cos(heading)
+    left, up, forward = turn_about_y(vectors, -facing(joints)).T
+    return left, up, forward
 
 
 def _arm(joints: np.ndarray, side: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -111,13 +105,13 @@ def jumps(joints: np.ndarray, side: str) -> float:
 
 def turns(joints: np.ndarray, side: str) -> float:
     """Faces 60 degrees further to that side than at first."""
-    heading = _heading(joints)
+    heading = np.unwrap(facing(joints))
     return float((SIGN[side] * (heading - heading[0])).max() / np.radians(60))
 
 
 def turns_around(joints: np.ndarray, side: str) -> float:
     """Turns 135 degrees either way."""
-    return float(np.ptp(_heading(joints)) / np.radians(135))
+    return float(np.ptp(np.unwrap(facing(joints))) / np.radians(135))
 
 
 def raises_hand(joints: np.ndarray, side: str) -> float:
@@ -134,7 +128,9 @@ def waves(joints: np.ndarray, side: str) -> float:
     """The wrist changes direction four times, by 4 cm or more, while at most 15 cm below the shoulder."""
     arm = _arm(joints, side)
     raised = arm[1] > -0.15
-    return max(sum(int(raised[find_peaks(way * axis, prominence=0.04)[0]].sum()) for way in (1, -1)) for axis in arm) / 4
+    return (
+        max(sum(int(raised[find_peaks(way * axis, prominence=0.04)[0]].sum()) for way in (1, -1)) for axis in arm) / 4
+    )
 
 
 def reaches_forward(joints: np.ndarray, side: str) -> float:
@@ -143,17 +139,17 @@ def reaches_forward(joints: np.ndarray, side: str) -> float:
 
 
 def arm_out(joints: np.ndarray, side: str) -> float:
-    """Holds the wrist 38 cm out to the side of the shoulder."""
-    return _held(SIGN[side] * _arm(joints, side)[0] / 0.38)
+    """Holds the wrist 38 cm out to the side of the shoulder for 0.5 s."""
+    return _held(SIGN[side] * _arm(joints, side)[0] / 0.38, seconds=0.5)
 
 
 def punches(joints: np.ndarray, side: str) -> float:
-    """The wrist moves at 1.5 m/s to a point ahead, 38 cm from the shoulder and at most 25 cm below it."""
+    """Within 0.3 s the arm gets 12 cm longer, ending ahead, 38 cm out and within 25 cm of shoulder height."""
     left, up, forward = _arm(joints, side)
-    wrist = _joint(joints, side, "WRIST") - joints[:, Joint.PELVIS]
-    speed = np.linalg.norm(np.diff(wrist, axis=0, prepend=wrist[:1]), axis=1) * FPS
-    fast = maximum_filter1d(speed, FPS // 2) / 1.5
-    return _held(np.hypot(left, forward) / 0.38, forward / 0.15, 2 + up / 0.25, fast, seconds=0)
+    length = np.linalg.norm([left, up, forward], axis=0)
+    shortest_lately = minimum_filter1d(length, 7, origin=3, mode="nearest")
+    thrust = (length - shortest_lately) / 0.12
+    return _held(np.hypot(left, forward) / 0.38, forward / 0.15, 2 - np.abs(up) / 0.25, thrust, seconds=0)
 
 
 def kicks(joints: np.ndarray, side: str) -> float:

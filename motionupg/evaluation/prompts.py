@@ -10,8 +10,8 @@ import numpy as np
 
 from motionupg.body.skeleton import FPS
 from motionupg.evaluation.checks import CHECKS, SIGN, other, stands_still
+from motionupg.evaluation.protocol import PROMPT_SETS, check_choices
 
-SETS = ("test", "dev", "basic")
 # Seconds by which an action may spill out of its span, and by which it may start early.
 SLACK = 0.25
 EARLY = 0.75
@@ -79,16 +79,13 @@ class Item:
 
 
 def load_items(name: str) -> list[Item]:
-    if name not in SETS:
-        raise ValueError(f"unknown prompt set {name!r}: choose from {', '.join(SETS)}")
+    check_choices("prompt set", [name], PROMPT_SETS)
     rows = json.loads((files("motionupg.evaluation") / f"prompts_{name}.json").read_text(encoding="utf-8"))["items"]
     return [Item(**{**row, "expect": [Expectation(**one) for one in row["expect"]]}) for row in rows]
 
 
-def rates(verdicts: Sequence[Verdict]) -> dict[str, Any]:
-    """The share that obey, and the share of those naming a side that use it (None without any)."""
-    sided = [verdict.named_side for verdict in verdicts if verdict.named_side is not None]
-    return {
-        "obeys": float(np.mean([verdict.obeys for verdict in verdicts])),
-        "named_side": float(np.mean(sided)) if sided else None,
-    }
+def rates(verdicts: Any) -> dict[str, float]:
+    """The share of verdicts that obey and, if any names a side, the share of those that use it."""
+    obeys, named_side = np.array(verdicts, dtype=float).T
+    sided = named_side[~np.isnan(named_side)]
+    return {"obeys": float(obeys.mean()), **({"named_side": float(sided.mean())} if len(sided) else {})}

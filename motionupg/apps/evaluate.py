@@ -1,0 +1,55 @@
+"""Score a model on a prepared dataset, and write a JSON and an HTML report."""
+
+import argparse
+from dataclasses import fields
+from pathlib import Path
+
+from motionupg.evaluation.protocol import CONDITIONS, PROMPT_SETS, REFERENCE_PLANS, RULES, SECTIONS, Protocol
+
+SAMPLING = ("guidance", "temperature", "top_k", "lock_feet")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("model", metavar="MODEL", help="a checkpoint, the word starter, or a motion tokenizer's folder")
+    add("--dataset", required=True, help="a folder made by `motionupg prepare`")
+    add("--out", default="runs/evaluation", help="the folder for the reports and the cache (default: %(default)s)")
+    add("--repeats", type=int, help="how often everything is run; papers use 20 (default: %(default)s)")
+    add("--seed", type=int, help="fixes every draw and sample (default: %(default)s)")
+    add("--split", help="train, validation or test (default: %(default)s)")
+    add("--clips", choices=["auto", *RULES], help="which clips of the split are scored (default: %(default)s)")
+    add("--max-clips", type=int, metavar="N", help="score a fixed random N of them")
+    add("--sections", nargs="+", choices=SECTIONS, metavar="NAME", help=f"any of {', '.join(SECTIONS)} (default: all)")
+    add("--conditions", nargs="+", choices=CONDITIONS, help="what the model is told (default: all)")
+    add("--reference-plans", choices=REFERENCE_PLANS, help="the describer's, or the snippets (default: %(default)s)")
+    add("--prompt-set", choices=PROMPT_SETS, help="for the prompt checks (default: %(default)s)")
+    add("--multimodality-texts", type=int, metavar="N", help="captions for MultiModality (default: %(default)s)")
+    add("--evaluator", metavar="DIR", help="HumanML3D's files or a trained evaluator (default: the dataset's own)")
+    add("--batch-size", type=int, metavar="N", help="motions made at once (default: %(default)s)")
+    add_model_arguments(parser)
+    parser.set_defaults(**vars(Protocol()))
+
+
+def add_model_arguments(parser: argparse.ArgumentParser) -> None:
+    """Where the model runs and how it samples. The benchmarks take these too."""
+    add = parser.add_argument
+    add("--device", help="such as cpu or cuda (default: a GPU if there is one)")
+    add("--guidance", type=float, help="classifier-free guidance (default: the model's)")
+    add("--temperature", type=float, help="(default: the model's)")
+    add("--top-k", type=int, metavar="K", help="(default: the model's)")
+    add("--lock-feet", action=argparse.BooleanOptionalAction, help="pin planted feet in samples (default: yes)")
+
+
+def sampling(args: argparse.Namespace) -> dict[str, float | None]:
+    return {name: getattr(args, name) for name in SAMPLING}
+
+
+def run(args: argparse.Namespace) -> None:
+    options = vars(Protocol(**{field.name: getattr(args, field.name) for field in fields(Protocol)}))
+
+    from motionupg.evaluation.evaluate import evaluate
+    from motionupg.evaluation.tables import as_markdown
+
+    chosen = {"evaluator": args.evaluator, "device": args.device, "sampling": sampling(args)}
+    if report := evaluate(args.model, args.dataset, args.out, **chosen, **options):
+        print(f"{as_markdown(report)}\n\nWrote {Path(args.out) / 'report.html'} and report.json")

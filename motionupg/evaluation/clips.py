@@ -1,0 +1,83 @@
+"""Which clips are scored, and the protocol's random draw of a caption and a crop from each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from motionupg.body.features import features_to_joints
+from motionupg.body.skeleton import FPS
+from motionupg.data.dataset import Clip, row_clip
+from motionupg.evaluation.metrics import POOL
+from motionupg.evaluation.protocol import RULES
+
+MIN_FRAMES = 40
+MAX_CROP = 196
+UNIT = 4
+
+
+def _masks(split: Any) -> dict[str, np.ndarray]:
+    table = split.select_columns(["frames", "captions", "excerpt", "segment"]).with_format(None).to_dict()
+    long = np.array(table["frames"]) >= MIN_FRAMES
+    captioned = long & np.array([bool(captions) for captions in table["captions"]])
+    own = captioned & ~np.array(table["excerpt"])
+    return {"segments": own & np.array(table["segment"]), "captioned": own, "excerpts": captioned, "all": long}
+
+
+def choose_rule(dataset: Any) -> str:
+    """The strictest rule that suits the whole dataset, so that all its splits are treated alike.
+
+    Where most captions belong to spans, the few on whole recordings are titles, which say little about the motion.
+    """
+    masks = [_masks(split) for split in dataset.values()]
+    count = {rule: sum(int(mask[rule].sum()) for mask in masks) for rule in RULES}
+    if count["captioned"] >= POOL or count["captioned"] == count["excerpts"] > 0:
+        return "segments" if 2 * count["segments"] > count["captioned"] else "captioned"
+    return "excerpts" if count["excerpts"] else "all"
+
+
+def select_clips(dataset: Any, split: str, rule: str = "auto", limit: int | None = None) -> list[Clip]:
+    """The clips of 40 frames or more that the rule admits. `limit` takes a fixed random part of them."""
+    if split not in dataset:
+        raise ValueError(f"the dataset has no {split} split; it has {', '.join(dataset)}")
+    rule = choose_rule(dataset) if rule == "auto" else rule
+    rows = np.flatnonzero(_masks(dataset[split])[rule])
+    rows = np.sort(np.random.default_rng(0).permutation(rows)[:limit])
+    return [row_clip(row) for row in dataset[split].with_format("numpy").select(rows)]
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """A crop of a clip, with one of its captions and the seed of whatever is generated for it."""
+
+    clip: Clip
+    caption: str
+    start: int
+    frames: int
+    seed: int
+
+    @property
+    def features(self) -> np.ndarray:
+        return self.clip.features[self.start : self.start + self.frames]
+
+    @property
+    def duration(self) -> float:
+        return self.frames / FPS
+
+    @cached_property
+    def joints(self) -> np.ndarray:
+        return features_to_joints(self.features)
+
+
+def draw(clips: Sequence[Clip], rng: np.random.Generator) -> list[Sample]:
+    """One repeat's samples: shuffled, and cut to whole pools of 32 if there is one."""
+    order = rng.permutation(len(clips))[: len(clips) // POOL * POOL or None]
+    return [crop(clips[index], rng) for index in order]
+
+
+def crop(clip: Clip, rng: np.random.Generator) -> Sample:
+    frames = min(MAX_CROP, len(clip.features) // UNIT * UNIT) - UNIT * int(rng.random() < 1 / 3)
+    caption = clip.captions[int(rng.integers(len(clip.captions)))] if clip.captions else ""
+    return Sample(clip, caption, int(rng.integers(len(clip.features) - frames + 1)), frames, int(rng.integers(2**31)))

@@ -1,0 +1,46 @@
+"""What feature metrics miss. `joints` is (frames, 22, 3), metres, Y up, with the floor at 0."""
+
+import numpy as np
+from scipy.ndimage import uniform_filter1d
+
+from motionupg.body.skeleton import FPS, Joint
+
+CONTACT_HEIGHT = 0.05
+SKATING_SPEED = 0.5
+
+
+def foot_skating(joints: np.ndarray) -> float:
+    """The share of steps in which a toe stays under 5 cm and moves at over 0.5 m/s, also averaged over five steps."""
+    toes = joints[:, [Joint.LEFT_FOOT, Joint.RIGHT_FOOT]]
+    low = toes[..., 1] < CONTACT_HEIGHT
+    speed = np.linalg.norm(np.diff(toes[..., ::2], axis=0), axis=-1) * FPS
+    moving = np.minimum(speed, uniform_filter1d(speed, 5, axis=0, mode="constant")) > SKATING_SPEED
+    return float((low[:-1] & low[1:] & moving).any(axis=1).mean())
+
+
+def penetration(joints: np.ndarray) -> float:
+    """Millimetres by which the lowest joint is under the floor, averaged over frames."""
+    return float(1000 * np.maximum(-joints[..., 1].min(axis=1), 0).mean())
+
+
+def floating(joints: np.ndarray) -> float:
+    """Millimetres by which the lowest joint is above contact height, averaged over frames."""
+    return float(1000 * np.maximum(joints[..., 1].min(axis=1) - CONTACT_HEIGHT, 0).mean())
+
+
+def jerk(joints: np.ndarray) -> float:
+    """The mean size of the joints' third derivative, in m/s³."""
+    return float(np.linalg.norm(np.diff(joints, 3, axis=0), axis=-1).mean() * FPS**3)
+
+
+def world_error(reference: np.ndarray, joints: np.ndarray) -> float:
+    """The mean distance between corresponding joints, in millimetres."""
+    return float(1000 * np.linalg.norm(joints - reference, axis=-1).mean())
+
+
+def root_error(reference: np.ndarray, joints: np.ndarray) -> float:
+    """The same with each pelvis subtracted, over the other joints. An error of heading counts."""
+    return world_error(*(pose[:, 1:] - pose[:, [Joint.PELVIS]] for pose in (reference, joints)))
+
+
+PHYSICS = {"foot_skating": foot_skating, "penetration_mm": penetration, "floating_mm": floating, "jerk": jerk}

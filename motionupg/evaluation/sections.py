@@ -1,0 +1,44 @@
+"""Which rows each section of a report has, given what the model and the data allow."""
+
+from motionupg.evaluation.protocol import CONDITIONS, SECTIONS, Protocol
+from motionupg.evaluation.subject import Subject
+
+EMBEDDED = ("text_to_motion", "multimodality")
+DESCRIBING_TASKS = {"Mo2FT", "M2FT"}
+CAPTIONING_TASK = "Mo2T"
+
+
+def choose_rows(protocol: Protocol, subject: Subject, captioned: bool, notes: set[str]) -> dict[str, list[str]]:
+    """A section that cannot be run is left out, with the reason in `notes`."""
+    reconstructions = ["real", "reconstruction", "reconstruction_with_text"]
+    if subject.pipe is None:
+        notes.add(f"{subject.name} is a motion tokenizer, so only its reconstructions are scored.")
+        rows = {"realism": reconstructions, "plans": reconstructions, "tokenizer": reconstructions}
+    else:
+        if not captioned:
+            notes.add("The clips lack captions, so nothing is generated from captions or compared with them.")
+        conditions = [name for name in CONDITIONS if captioned and name in protocol.conditions]
+        rows = {
+            "text_to_motion": ["real", *conditions] if captioned else [],
+            "multimodality": [protocol.headline] if captioned else [],
+            "realism": ["real", "reconstruction", *(conditions or ["plan_alone"])],
+            "plans": ["real", "reconstruction", *conditions, "plan_alone"],
+            "prompts": ["unrelated", "generated"],
+            "tokenizer": reconstructions,
+        }
+        if "motion_to_text" in protocol.sections:
+            rows["motion_to_text"] = _wording_rows(set(subject.module.config.tasks or ()), captioned, notes)
+    return {name: rows[name] for name in SECTIONS if name in protocol.sections and rows.get(name)}
+
+
+def _wording_rows(tasks: set[str], captioned: bool, notes: set[str]) -> list[str]:
+    rows = []
+    if DESCRIBING_TASKS & tasks:
+        rows += ["reworded", "described"]
+    else:
+        notes.add("The model was not trained to describe motion, so it has no scores for that.")
+    if CAPTIONING_TASK not in tasks:
+        notes.add("The model was not trained to caption motion, so it has no scores for that.")
+    elif captioned:
+        rows += ["held_out_caption", "captioned_held_out", "captioned"]
+    return rows

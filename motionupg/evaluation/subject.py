@@ -1,0 +1,105 @@
+"""What is being evaluated: a model's pipeline, or a motion tokenizer alone."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from transformers.utils import ADAPTER_CONFIG_NAME
+
+from motionupg.body.features import LAYOUT, features_to_joints
+from motionupg.body.skeleton import FPS
+from motionupg.codecs.configuration import MotionTokenizerConfig
+from motionupg.codecs.motion import MotionTokenizer
+from motionupg.evaluation.prompts import Item, Verdict
+from motionupg.inference.pipeline import load_pipeline
+from motionupg.model.loading import load_motion_tokenizer, read_config
+from motionupg.motion.plan import Plan
+
+
+class Output(NamedTuple):
+    features: np.ndarray
+    joints: np.ndarray
+    plan: Plan | None = None
+
+    @property
+    def finite(self) -> bool:
+        return bool(np.isfinite(self.features).all() and np.isfinite(self.joints).all())
+
+
+def choose_device(device: str | None) -> str:
+    """The named device, once it is known to work; by default a GPU if there is one."""
+    device = device or ("cuda" if torch.cuda.is_available() else "cpu")
+    try:
+        torch.empty(0, device=device)
+    except (AssertionError, RuntimeError) as error:
+        raise ValueError(f"cannot use device {device!r}: {str(error).splitlines()[0]}") from error
+    return device
+
+
+class Subject:
+    """`model` is a checkpoint's folder or Hub id, "starter", a motion tokenizer's folder, or either kind loaded.
+
+    `sampling` overrides the pipeline's defaults.
+    """
+
+    def __init__(self, model: Any, device: str | None = None, sampling: Mapping[str, Any] | None = None) -> None:
+        named = isinstance(model, str | Path)
+        self.name = str(model) if named else type(model).__name__
+        loaded = _load(str(model), choose_device(device)) if named else model
+        self.pipe: Any = None if isinstance(loaded, MotionTokenizer) else loaded
+        self.module = loaded if self.pipe is None else self.pipe.model
+        self.tokenizer = loaded if self.pipe is None else self.module.motion_tokenizer
+        self.overrides = {name: value for name, value in (sampling or {}).items() if value is not None}
+
+    @property
+    def sampling(self) -> dict[str, Any]:
+        return {} if self.pipe is None else asdict(self.pipe.defaults.but(**self.overrides))
+
+    def generate(
+        self,
+        prompts: Sequence[str],
+        plans: Sequence[Plan | str | None],
+        durations: Sequence[float],
+        seeds: Sequence[int],
+        planning: bool = True,
+    ) -> list[Output]:
+        """One batch."""
+        if self.pipe is None:
+            raise ValueError(f"{self.name} is a motion tokenizer, which cannot generate")
+        try:
+            motions = self.pipe(
+                list(prompts),
+                plan=[plan or None for plan in plans],
+                duration=list(durations),
+                seed=list(seeds),
+                batch_size=len(prompts),
+                **{**self.overrides, "planning": planning},
+            )
+        except ValueError as error:
+            # A Motion refuses NaN, which loses its whole batch. Alone, each item gives what it gave in the batch.
+            if "NaN" not in str(error):
+                raise
+            if len(prompts) > 1:
+                items = zip(prompts, plans, durations, seeds, strict=True)
+                return [self.generate([a], [b], [c], [d], planning)[0] for a, b, c, d in items]
+            features = np.full((round(durations[0] * FPS), LAYOUT.width), np.nan, np.float32)
+            return [Output(features, features_to_joints(features))]
+        return [Output(motion.features, motion.joints, motion.plan) for motion in motions]
+
+    def attempt(
+        self, items: Sequence[Item], seeds: Sequence[int], planning: bool = True
+    ) -> list[tuple[Verdict, Output]]:
+        """One batch of prompt checks: a motion for each item, and the verdict on it."""
+        prompts, plans, durations = zip(*((item.prompt, item.plan, item.duration) for item in items), strict=True)
+        outputs = self.generate(prompts, plans, durations, seeds, planning)
+        return [(item.judge(output.joints), output) for item, output in zip(items, outputs, strict=True)]
+
+
+def _load(model: str, device: str) -> Any:
+    is_adapter = (Path(model) / ADAPTER_CONFIG_NAME).exists()
+    if not is_adapter and isinstance(read_config(model), MotionTokenizerConfig):
+        return load_motion_tokenizer(model).to(device)
+    return load_pipeline(model, device)
