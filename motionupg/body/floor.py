@@ -20,6 +20,7 @@ _RESTING_HEIGHTS[FEET] = TOE_HEIGHT
 _RESTING_HEIGHTS[[Joint.LEFT_WRIST, Joint.RIGHT_WRIST]] = 0.03
 
 _STILL_SPEED = 0.25
+_IMPOSSIBLE_SPEED = 8.0
 # Capture volumes tilt by a few centimetres; a stair is higher than this.
 _LEVEL_DEPTH = 0.09
 _GLITCH_SECONDS = 0.15
@@ -38,6 +39,10 @@ def planted_frames(ankle: np.ndarray, shin: np.ndarray, fps: float) -> np.ndarra
 
 def find_floor(joints: np.ndarray) -> float:
     """joints: (frames, 22, 3) at 20 fps -> the height of the lowest surface that the body keeps coming to rest on."""
+    # Where the capture lost its subject, the body sits somewhere else until it snaps back. Trust the longest stretch.
+    height = joints[:, Joint.PELVIS, 1]
+    stretch = np.cumsum(np.abs(np.diff(height, prepend=height[0])) * FPS > _IMPOSSIBLE_SPEED)
+    joints = joints[stretch == np.bincount(stretch).argmax()]
     clearance = joints[..., 1] - _RESTING_HEIGHTS
     touched = _lowest_level(clearance.min(axis=1), FPS)
     shins = unit(joints[:, KNEES] - joints[:, ANKLES])

@@ -231,20 +231,20 @@ def _find_toes_and_collars(rig: Rig, poses: np.ndarray, match: Match) -> None:
 def _check_proportions(poses: np.ndarray, match: Match, trusted: bool) -> None:
     leg, arm = leg_length(poses, match), _limb_length(poses, match, _ARMS)
     trunk = trunk_of(poses, match)
-    height = length(trunk).mean()
+    height = length(trunk).max()
     hips = _distance(poses, match[Joint.LEFT_HIP], match[Joint.RIGHT_HIP])
     if not min(leg, arm, height, hips) > 0.01 * max(leg, arm, height):
         raise ValueError("the rig is not a humanoid: its legs, arms, trunk or hips have no size")
     if trusted:
         return
-    if not (0.25 < arm / leg < 1.8 and 0.25 < height / leg < 2):
-        raise ValueError(
-            f"the rig is not a humanoid: its arms are {arm / leg:.1f} and its trunk {height / leg:.1f} times as long "
-            f"as its legs; {_ADVICE}"
-        )
     legs = middle(poses, match, Joint.LEFT_HIP, Joint.RIGHT_HIP) - middle(
         poses, match, Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE
     )
     # A person who crawls has long legs, and a stubby character stands up; only an animal does neither.
-    if height / leg > 0.8 and np.median(dot(unit(legs), unit(trunk))) < 0.5:
+    if height / leg > 0.8 and np.median(dot(unit(legs), unit(trunk))) < 0.8:
         raise ValueError(f"the rig is not a humanoid: it has the build and stance of a four-legged animal; {_ADVICE}")
+    if not (0.25 < arm / leg < 1.8 and 0.15 < height / leg < 1.6):
+        raise ValueError(
+            f"the rig is not a humanoid: its arms are {arm / leg:.1f} and its trunk {height / leg:.1f} times as long "
+            f"as its legs; {_ADVICE}"
+        )

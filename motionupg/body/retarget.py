@@ -150,6 +150,6 @@ def _foot(
 
 def _rest_slope(rig: Rig, match: Match, leg: tuple[Joint, ...], default: float) -> float:
     """The slope of the foot in the rest pose, if that stands."""
-    hip, ankle, foot = (rig.offsets[list(rig.lineages[match[joint]])].sum(axis=0) for joint in (leg[1], *leg[3:]))
+    hip, ankle, foot = rig.rest_pose[[match[joint] for joint in (leg[1], *leg[3:])]]
     slope = np.arcsin(np.clip(unit(foot - ankle) @ _snap(unit(hip - ankle)), -1, 1))
     return float(slope) if np.radians(-42) < slope <= 0 else default

@@ -30,6 +30,14 @@ class Rig:
             lineages.append((*lineages[parent], node) if parent >= 0 else (node,))
         return lineages
 
+    @cached_property
+    def rest_pose(self) -> np.ndarray:
+        """(nodes, 3): the positions with no joint turned, which in many rigs is no pose that a body can take."""
+        places = self.offsets.copy()
+        for node, parent in enumerate(self.parents[1:], start=1):
+            places[node] += places[parent]
+        return places
+
     def is_under(self, node: int, ancestor: int) -> bool:
         """Whether the node is the ancestor or hangs from it."""
         return ancestor in self.lineages[node]

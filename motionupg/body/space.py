@@ -12,25 +12,42 @@ UP_AXES = {"y": Y, "z": Z, "x": X, "-y": -Y, "-z": -Z, "-x": -X}
 UNITS = {"m": 1.0, "dm": 0.1, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048, "cmu": 0.0254 / 0.45}
 
 # The evidence that each axis needs before it is believed.
-_DOUBT = np.array([0, 0.2, 0.5, 0.6, 0.5, 0.6])
+_DOUBT = np.array([0, 0.2, 0.7, 0.7, 0.6, 0.7])
 
 
-def find_up(poses: np.ndarray, match: Match) -> str:
-    """poses: (some frames, nodes, 3), scaled to our leg length -> a key of `UP_AXES`.
+def find_up(rig: Rig, poses: np.ndarray, speeds: np.ndarray, match: Match) -> str:
+    """poses: (some frames, nodes, 3), scaled to our leg length; speeds: (those frames, nodes) -> a key of `UP_AXES`.
 
-    The rest pose is no guide: rigs that rest Y up are often animated Z up. Nor is the trunk alone, which lies flat
-    in a crawl. So the floor has a say too: under the true axis, the body's lowest point stays level, and near zero.
+    The rest pose is a poor guide, since rigs that rest Y up are often animated Z up. So is the trunk, which lies flat
+    in a crawl. Under the true axis a body stands on a flat, still foot, and its lowest point stays level, near zero.
     """
     axes = np.array(list(UP_AXES.values()))
     lowest = (poses[:, list(match.values())] @ axes.T).min(axis=1)
     low, high = np.percentile(lowest, [10, 70], axis=0)
+    standing = _standing(poses, match, axes)
+    still = ramp(speeds[:, [match[Joint.LEFT_ANKLE], match[Joint.RIGHT_ANKLE]]].min(axis=1), 0.4, 0.1)
     hips = middle(poses, match, Joint.LEFT_HIP, Joint.RIGHT_HIP)
-    legs = hips - middle(poses, match, Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE)
-    upright = ramp(np.minimum(unit(trunk_of(poses, match)) @ axes.T + 0.3, unit(legs) @ axes.T), 0.5, 0.9).mean(axis=0)
-    # Someone who lies still looks like someone who stands, but one who gets about while upright does stand.
+    # Someone who lies or swims can look like someone who stands, but one who gets about that way does stand.
     travel = np.array([length(across(hips - hips[0], axis)).max() for axis in axes])
-    score = upright * (1 + ramp(travel, 0.3, 1.5)) - ramp(np.abs(low), 0.1, 0.7) - 0.6 * ramp(high - low, 0.03, 0.3)
+    score = standing.mean(axis=0) * (0.2 + 1.5 * ramp(travel, 0.4, 1.5))
+    # The root makes a moment of standing count for much, the more so if it is at zero.
+    score += np.sqrt(still @ (standing * (1 + 4 * ramp(np.abs(lowest), 0.16, 0.08))) / len(poses))
+    score -= 0.9 * ramp(np.abs(low), 0.08, 0.5) + 0.4 * ramp(high - low, 0.03, 0.3)
+    score += 0.5 * _standing(rig.rest_pose[None], match, axes)[0]
     return list(UP_AXES)[np.argmax(score - _DOUBT)]
+
+
+def _standing(poses: np.ndarray, match: Match, axes: np.ndarray) -> np.ndarray:
+    """(frames, axes): how well, from 0 to 1, the body would be standing on one of its feet if that axis were up."""
+
+    def slope(lower: Joint, upper: Joint) -> np.ndarray:
+        return unit(poses[:, match[upper]] - poses[:, match[lower]]) @ axes.T
+
+    legs = [
+        ramp(slope(ankle, hip), 0.7, 0.92) * (ramp(slope(foot, ankle), 0.75, 0.5) if foot in match else 1)
+        for _, hip, _, ankle, foot in (LEFT_LEG, RIGHT_LEG)
+    ]
+    return np.maximum(*legs) * ramp(unit(trunk_of(poses, match)) @ axes.T, 0.2, 0.7)
 
 
 def find_axes(rig: Rig, poses: np.ndarray, match: Match, up: str, reflect: bool) -> np.ndarray:

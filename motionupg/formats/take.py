@@ -12,7 +12,7 @@ from motionupg.body.floor import find_floor, keep_above_floor
 from motionupg.body.kinematics import fit_skeleton
 from motionupg.body.matching import Match, leg_length, match_joints
 from motionupg.body.retarget import LEG_LENGTH, retarget
-from motionupg.body.rotations import Y
+from motionupg.body.rotations import Y, length
 from motionupg.body.skeleton import FPS, Joint
 from motionupg.body.space import UNITS, UP_AXES, find_axes, find_unit, find_up, starts_with_rest_pose
 from motionupg.body.transforms import facing, resample, start_at_origin
@@ -133,7 +133,11 @@ def import_bvh(bvh: Bvh, options: RigOptions) -> tuple[np.ndarray, Take]:
     if options.first_frame == "drop" and frames == 1:
         raise ValueError("the take has only the one frame that was to be dropped")
     places, turns = bvh.pose()
-    poses = places[min(1, frames - 1) :: -(-frames // _SAMPLED_FRAMES)]
+    # Frame 0 may be a T-pose, placed anywhere.
+    sampled = np.arange(min(1, frames - 1), frames, -(-frames // _SAMPLED_FRAMES))
+    poses = places[sampled]
+    lag = max(round(fps / FPS), 1)
+    speeds = length(places[np.minimum(sampled + lag, frames - 1)] - poses)[..., 0] * fps / lag
     exported = is_exported(bvh.rig) and not options.joint_map
     joint_map = options.joint_map if isinstance(options.joint_map, Mapping) else None
     match = dict(zip(Joint, NODE_OF_JOINT, strict=True)) if exported else match_joints(bvh.rig, poses, joint_map)
@@ -142,7 +146,7 @@ def import_bvh(bvh: Bvh, options: RigOptions) -> tuple[np.ndarray, Take]:
     if options.unit and not 0.2 < leg * unit < 2:
         raise ValueError(f"with a unit of {unit:g} m the legs would be {leg * unit:.3g} m long; check the unit")
     scale = 1 if exported else LEG_LENGTH / leg
-    up = options.up or ("y" if exported else find_up(poses * scale, match))
+    up = options.up or ("y" if exported else find_up(bvh.rig, poses * scale, speeds * scale, match))
     axes = find_axes(bvh.rig, poses, match, up, reflect=not exported)
     first = int(options.first_frame == "drop")
     if options.first_frame == "auto" and not exported:
