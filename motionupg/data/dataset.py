@@ -74,7 +74,9 @@ def load_prepared(path: str | Path) -> "DatasetDict":
             return DatasetDict.load_from_disk(str(path))
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise ValueError(f"{path} is damaged; prepare it again ({str(error).splitlines()[0]})") from error
-    raise ValueError(f"{path} has format_version {version}, and this motionupg reads up to {FORMAT_VERSION}: upgrade it")
+    raise ValueError(
+        f"{path} has format_version {version}, and this motionupg reads up to {FORMAT_VERSION}: upgrade it"
+    )
 
 
 def save_prepared(splits: Mapping[str, Iterable[Clip]], out: str | Path) -> None:

@@ -1,0 +1,108 @@
+"""A folder of motion files, labelled by metadata, by sidecar text files or not at all."""
+
+import os
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from motionupg.data.humanml3d import read_captions
+from motionupg.data.metadata import METADATA_NAMES, Row, read_metadata
+from motionupg.data.splits import SPLIT_NAMES, most_held_out
+from motionupg.data.takes import Findings, Label, Remark, Take
+from motionupg.motion.motion import LOAD_SUFFIXES
+from motionupg.motion.plan import Plan
+
+# Lets "from 2s: wave" be told from a caption before the motion has been read.
+_ANY_DURATION = 1e9
+
+
+def read_folder(root: Path, paths: Sequence[Path], found: Findings) -> None:
+    """Add a take for each motion file among `paths`, the files under `root`."""
+    motions = [path for path in paths if path.suffix.lower() in LOAD_SUFFIXES]
+    sidecars = {_key(path.with_suffix("")): path for path in paths if path.suffix.lower() == ".txt"}
+    rows = _rows_by_file(motions, (path for path in paths if path.name.lower() in METADATA_NAMES), found)
+    for path in motions:
+        name = path.relative_to(root)
+        good = [row for row in rows[path] if row.label]
+        if rows[path] and not good:
+            continue
+        sidecar = sidecars.get(_key(path.with_suffix(""))) or sidecars.get(_key(path))
+        try:
+            labels = _merged([Row(path.name, label) for label in _read_sidecar(sidecar)] + good)
+        except ValueError as error:
+            found.skipped.append(Remark("bad captions", str(error)))
+            continue
+        named = {row.split for row in good if row.split}
+        if len(named) > 1:
+            message = f"{path} is labelled {' and '.join(sorted(named))}; all of it is in {most_held_out(named)}"
+            found.notes.append(Remark("one recording in two splits", message))
+        split = most_held_out(named) if named else SPLIT_NAMES.get(name.parts[0].lower())
+        # A name that is not UTF-8 on disk could not be stored.
+        recording = name.with_suffix("").as_posix().encode(errors="replace").decode()
+        found.takes.append(Take(recording, recording, path, labels or [Label(str(path))], split))
+
+
+def _key(path: Path | str) -> str:
+    """Names match as they would on macOS or Windows, where most metadata is typed."""
+    return unicodedata.normalize("NFC", str(path)).casefold()
+
+
+def _rows_by_file(motions: Sequence[Path], tables: Iterable[Path], found: Findings) -> dict[Path, list[Row]]:
+    """A name is only ever looked up among the files that were found, so it cannot lead anywhere else."""
+    index: dict[str, list[Path]] = defaultdict(list)
+    for path in motions:
+        index[_key(path.absolute())].append(path)
+        index[_key(path.absolute().with_suffix(""))].append(path)
+    rows: dict[Path, list[Row]] = defaultdict(list)
+    for table in tables:
+        folder = table.parent.absolute()
+        for row in read_metadata(table, found):
+            wanted = _within(folder, row.file_name)
+            matches = index.get(_key(wanted), []) if wanted else []
+            matches = [path for path in matches if path.absolute() == wanted] or matches
+            if len(matches) == 1:
+                rows[matches[0]].append(row)
+            elif row.label:
+                cause = "could be several files" if matches else "is not a motion file in the folder"
+                cause = cause if wanted else "lies outside the folder"
+                found.skipped.append(Remark("bad row", f"{row.label.origin}: {row.file_name!r} {cause}"))
+    return rows
+
+
+def _within(folder: Path, file_name: str) -> Path | None:
+    base = os.path.normpath(folder)
+    wanted = Path(os.path.normpath(Path(base, file_name.replace("\\", "/"))))
+    return folder / wanted.relative_to(base) if wanted.is_relative_to(base) else None
+
+
+def _read_sidecar(path: Path | None) -> list[Label]:
+    """A caption on each line, in HumanML3D's form or plain. Lines with times, as in a plan, make up the plan."""
+    if path is None:
+        return []
+    whole, *spans = read_captions(path)
+    try:
+        timed = [line for line in whole.captions if Plan.parse(line, duration=_ANY_DURATION).lines]
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from error
+    whole.captions = [line for line in whole.captions if line not in timed]
+    whole.plan = "\n".join(timed)
+    return [whole, *spans]
+
+
+def _merged(rows: Iterable[Row]) -> list[Label]:
+    """Rows for one span are its several captions, unless they are different HumanML3D clips or time their own words."""
+    spans: dict[tuple[float, float | None, str], list[Label]] = defaultdict(list)
+    for row in rows:
+        if (label := row.label) is None:
+            continue
+        same = spans[label.start, label.end, row.clip_id]
+        if not same or ((label.snippets or label.plan) and (same[0].snippets or same[0].plan)):
+            same.append(label)
+            continue
+        same[0].captions += [caption for caption in label.captions if caption not in same[0].captions]
+        same[0].paragraphs += label.paragraphs
+        if label.snippets or label.plan:
+            same[0].snippets, same[0].snippets_by, same[0].plan = label.snippets, label.snippets_by, label.plan
+            same[0].origin = label.origin
+    return [label for same in spans.values() for label in same]

@@ -1,0 +1,71 @@
+"""A HumanML3D folder as its authors publish it."""
+
+import math
+import re
+from pathlib import Path
+
+from motionupg.body.skeleton import FPS
+from motionupg.data.splits import SPLIT_NAMES
+from motionupg.data.takes import Findings, Label, Remark, Take, tidy
+from motionupg.formats.files import read_text
+
+FEATURES = "new_joint_vecs"
+
+_TIME = r"\s*(nan|-?\d+\.?\d*|)\s*"
+_CAPTION = re.compile(rf"(.*)#[^#]*#{_TIME}#{_TIME}", re.IGNORECASE)
+_MIRROR = re.compile(r"M(?=\d+$)")
+
+
+def is_humanml3d(folder: Path) -> bool:
+    return (folder / FEATURES).is_dir()
+
+
+def read_humanml3d(folder: Path, found: Findings) -> None:
+    """Add a take for each clip that has features. A mirror belongs to its original's recording."""
+    paths = {path.stem: path for path in (folder / FEATURES).glob("[!.]*.npy")}
+    texts = {path.stem: path for path in (folder / "texts").glob("[!.]*.txt")}
+    listed = _read_lists(folder)
+    splits = {_MIRROR.sub("", name): split for name, split in listed.items()} | listed
+    for name in sorted({*paths, *texts, *listed}):
+        recording = _MIRROR.sub("", name)
+        split = splits.get(name) or splits.get(recording)
+        if name not in paths:
+            found.skipped.append(Remark("no motion", f"{folder / FEATURES / name}.npy does not exist"))
+        elif listed and not split:
+            found.skipped.append(Remark("in no split", f"{paths[name]} is in none of train.txt, val.txt and test.txt"))
+        else:
+            try:
+                labels = read_captions(texts[name]) if name in texts else [Label(str(paths[name]))]
+            except ValueError as error:
+                found.skipped.append(Remark("bad captions", str(error)))
+                continue
+            found.takes.append(Take(name, recording, paths[name], labels, split, name != recording, published=True))
+
+
+def read_captions(path: Path) -> list[Label]:
+    """The whole clip's label, then one for each line that has times, as the standard evaluation counts them."""
+    whole = Label(str(path))
+    labels = [whole]
+    for number, line in enumerate(read_text(path).splitlines(), 1):
+        match = _CAPTION.fullmatch(line)
+        caption = tidy(match[1] if match else line)
+        if not caption:
+            continue
+        start, end = map(_seconds, match.groups()[1:]) if match else (0.0, 0.0)
+        if start == end == 0:
+            whole.captions.append(caption)
+        else:
+            labels.append(Label(f"{path} line {number}", start, end, [caption]))
+    return labels
+
+
+def _seconds(text: str) -> float:
+    """The published loader reads nan as 0, and rounds times down to a frame."""
+    seconds = float(text or 0)
+    return 0.0 if math.isnan(seconds) else int(seconds * FPS) / FPS
+
+
+def _read_lists(folder: Path) -> dict[str, str]:
+    """Each listed id's split. Later names win, so an id that is listed twice is held out."""
+    lists = {folder / f"{name}.txt": split for name, split in SPLIT_NAMES.items()}
+    return {name: split for path, split in lists.items() if path.is_file() for name in read_text(path).split()}

@@ -1,0 +1,81 @@
+"""From folders of motion and words to one dataset."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from motionupg.data.cutting import Cuts, cut_take
+from motionupg.data.dataset import Clip, check_replaceable, write_prepared
+from motionupg.data.parallel import map_ahead
+from motionupg.data.sources import find_takes
+from motionupg.data.summary import Summary, Tally
+from motionupg.data.takes import Remark, Take
+from motionupg.formats.take import RigOptions
+
+_TAKES_PER_WORKER = 8
+
+
+def prepare(
+    sources: str | Path | Sequence[str | Path],
+    out: str | Path,
+    *,
+    workers: int | None = None,
+    keep_glitches: bool = False,
+    follow_links: bool = False,
+    **overrides: Any,
+) -> Summary:
+    """Write one dataset from all `sources`. `overrides` are `Motion.load`'s, for every BVH file (fps: arrays too)."""
+    paths = [Path(source) for source in ([sources] if isinstance(sources, str | Path) else sources)]
+    if workers is not None and workers < 1:
+        raise ValueError(f"workers must be at least 1, not {workers}")
+    # Checked here, or a mistake in them would be reported once for each file.
+    overrides = vars(RigOptions(**overrides))
+    check_replaceable(out)
+    found, drawn = find_takes(paths, follow_links)
+    summary = Summary(skipped=found.skipped, notes=found.notes)
+    # Training takes go first, so that it is known in time whether any of them can be read.
+    takes = sorted(found.takes, key=lambda take: (take.split or drawn[take.recording]) != "train")
+    cut = partial(cut_take, keep_glitches=keep_glitches, overrides=overrides)
+
+    def clips() -> Iterator[tuple[str, Clip]]:
+        done = tqdm(_in_parallel(cut, takes, workers or _cores()), "Reading", len(takes), unit="file", delay=1)
+        for cuts, take in zip(done, takes, strict=True):
+            summary.skipped += cuts.skipped
+            summary.notes += cuts.notes
+            if not cuts.clips:
+                continue
+            if not take.split and "train" not in summary.splits:
+                drawn[take.recording] = "train"
+            split = take.split or drawn[take.recording]
+            summary.splits.setdefault(split, Tally()).add(cuts.clips)
+            yield from ((split, clip) for clip in cuts.clips)
+        if not summary.splits:
+            raise ValueError(_why_empty(paths, summary.skipped))
+
+    write_prepared(clips(), out)
+    if "train" not in summary.splits:
+        summary.notes.append(Remark("no training clips", "the sources put every usable recording in a held-out split"))
+    return summary
+
+
+def _why_empty(sources: Sequence[Path], skipped: Sequence[Remark]) -> str:
+    names = ", ".join(map(str, sources))
+    if not skipped:
+        return f"no BVH, npy or npz files in {names}"
+    return f"nothing usable in {names} ({len(skipped)} skipped): {skipped[0].message}"
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _in_parallel(cut: Callable[[Take], Cuts], takes: Sequence[Take], workers: int) -> Iterator[Cuts]:
+    workers = min(workers, len(takes) // _TAKES_PER_WORKER)
+    if workers < 2:
+        return map(cut, takes)
+    return map_ahead(ProcessPoolExecutor(workers), cut, takes, ahead=workers * _TAKES_PER_WORKER)

@@ -1,0 +1,105 @@
+"""Finds what each source holds, and hands it to its reader."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from motionupg.data.finemotion import is_finemotion, join_finemotion
+from motionupg.data.folder import read_folder
+from motionupg.data.humanml3d import is_humanml3d, read_humanml3d
+from motionupg.data.metadata import METADATA_NAMES
+from motionupg.data.splits import drawn_split, most_held_out
+from motionupg.data.takes import Findings, Remark, Take
+from motionupg.motion.motion import LOAD_SUFFIXES
+
+_OTHER_MOCAP = (".fbx", ".c3d", ".amc", ".glb", ".gltf", ".trc", ".pkl")
+
+
+def find_takes(sources: Sequence[Path], follow_links: bool = False) -> tuple[Findings, dict[str, str]]:
+    """The takes of all sources, and the drawn split of each recording whose takes were given none."""
+    for source in sources:
+        if not source.exists():
+            raise ValueError(f"{source} does not exist")
+    found = Findings()
+    finemotion: list[Path] = []
+    drawn: dict[str, str] = {}
+    groups: list[tuple[Path, list[Take]]] = []
+    seen: set[Path] = set()
+    for source in sources:
+        before = len(found.takes)
+        paths = _read_source(source, found, follow_links)
+        finemotion += [path for path in paths if is_finemotion(path)]
+        found.takes[before:] = [take for take in found.takes[before:] if take.path.resolve() not in seen]
+        seen.update(take.path.resolve() for take in found.takes[before:])
+        groups.append((source, found.takes[before:]))
+    join_finemotion(finemotion, found)
+
+    taken: set[str] = set()
+    for source, takes in groups:
+        own = _settle_splits(takes)
+        prefix = ""
+        while any(prefix + take.recording in taken for take in takes):
+            prefix = f"{source.resolve().name}/{prefix}"
+        for take in takes:
+            take.id, take.recording = prefix + take.id, prefix + take.recording
+        taken.update(take.recording for take in takes)
+        drawn.update({prefix + recording: split for recording, split in own.items()})
+    repeats = Counter(take.id for take in found.takes)
+    for take in found.takes:
+        take.id += take.path.suffix if repeats[take.id] > 1 else ""
+    return found, drawn
+
+
+def _read_source(source: Path, found: Findings, follow_links: bool) -> list[Path]:
+    """Read the takes of a folder or of one file, and return the files that were looked at."""
+    if source.is_dir():
+        root, paths = source, list(_walk(source, source.resolve(), found, follow_links))
+    elif source.suffix.lower() in LOAD_SUFFIXES:
+        root, paths = source.parent, [path for path in (source, source.with_suffix(".txt")) if path.is_file()]
+    elif is_finemotion(source):
+        return [source]
+    else:
+        hint = "give its folder" if source.name.lower() in METADATA_NAMES else "give a folder, or BVH, npy or npz files"
+        raise ValueError(f"{source} is not a motion file: {hint}")
+    read_folder(root, paths, found)
+    return paths
+
+
+def _walk(folder: Path, root: Path, found: Findings, follow_links: bool) -> Iterator[Path]:
+    """The files under a folder, in a fixed order. A HumanML3D folder is read on the way, and only its JSON returned."""
+    if is_humanml3d(folder):
+        read_humanml3d(folder, found)
+        yield from sorted(folder.rglob("*.json"))
+        return
+    if not os.access(folder, os.R_OK | os.X_OK):
+        found.skipped.append(Remark("unreadable file", f"cannot read {folder}: permission denied"))
+        return
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith(".") or path.name == "__MACOSX":
+            continue
+        if path.is_symlink() and not path.exists():
+            found.skipped.append(Remark("unreadable file", f"{path} is a link to nothing"))
+        elif path.is_symlink() and not follow_links and not path.resolve().is_relative_to(root):
+            found.skipped.append(Remark("link", f"{path} leads outside the folder; pass --follow-links to read it"))
+        elif path.is_dir():
+            loops = any(path.resolve() == above.resolve() for above in path.absolute().parents)
+            if not (loops or (path.is_symlink() and path.resolve().is_relative_to(root))):
+                yield from _walk(path, root, found, follow_links)
+        elif path.suffix.lower() in _OTHER_MOCAP:
+            found.skipped.append(Remark("other format", f"{path}: export it as BVH"))
+        elif path.is_file():
+            yield path
+
+
+def _settle_splits(takes: Sequence[Take]) -> dict[str, str]:
+    """Give all takes of a recording one split, and return a drawn split for each recording that has none."""
+    named: dict[str, str] = {}
+    for take in takes:
+        if take.split:
+            named[take.recording] = most_held_out([take.split, named.get(take.recording, "train")])
+    # A source that chooses its own test set gets nothing added to it.
+    rest = "train" if set(named.values()) - {"train"} else None
+    for take in takes:
+        take.split = named.get(take.recording, rest)
+    return {take.recording: drawn_split(take.recording) for take in takes if not take.split}
