@@ -1,0 +1,69 @@
+"""What the writer asks a language model, and the examples that it shows."""
+
+from typing import NamedTuple
+
+
+class Demonstration(NamedTuple):
+    caption: str
+    notes: str
+    description: str
+
+
+WRITER = (
+    "You describe human motion for animators. Turn what you are given into one paragraph in the present tense about "
+    '"the person". Tell the movements in the order in which they happen, and say which body part makes each. Left and '
+    "right are the person's own. Notes are measured from the motion and outrank the caption: keep their every left "
+    "and right, and add no body part or movement to them. Write no times, lists or headings."
+)
+
+VOICES = ("Describe it.", "Describe it briefly.", "Describe it step by step.")
+
+DEMONSTRATIONS = (
+    Demonstration(
+        "someone hails a taxi",
+        "0-2s: walk forward\n2-4s: raise the right hand above the head\n3-4s: turn left",
+        "The person walks forward, then raises the right hand above the head. With the hand still up, they turn left.",
+    ),
+    Demonstration(
+        "a man picks something up",
+        "0-1s: step to the right\n1-2.5s: bend both knees\n1-2.5s: lean the torso forward\n"
+        "1.5-2.5s: lower the left hand\n2.5-3.5s: stand up",
+        "The person steps to the right. They bend both knees and lean the torso forward while lowering the left hand. "
+        "Finally they stand up.",
+    ),
+    Demonstration(
+        "a front kick",
+        "0-3s: bend both elbows\n0.5-1s: lift the left knee\n1-1.5s: kick forward with the left leg\n2-3s: step back",
+        "Keeping both elbows bent, the person lifts the left knee and kicks forward with the left leg. Afterwards "
+        "they step back.",
+    ),
+)
+
+PLANNER = (
+    "You direct a mime. Given a situation, list the body movements that act it out, in order, one on each line. "
+    "Give two to four. Each is a few plain words about the body alone, with no objects, feelings or speech."
+)
+
+SITUATIONS = (
+    ("dropped a coin", ("look down", "bend forward", "reach down with the right hand", "stand up straight")),
+    ("late for the train", ("walk forward quickly", "run forward")),
+    ("sees an old friend across the street", ("wave the right hand", "walk forward", "spread both arms wide")),
+    ("a ball flies at your face", ("raise both hands to the face", "crouch down", "step back")),
+    ("scored the winning goal", ("jump up", "raise both arms above the head", "run in a circle")),
+    ("worn out after a long shift", ("walk forward slowly", "sit down", "lower the head")),
+)
+
+CRITERIA = {
+    "detail accuracy": "the key details are right, and none is invented or missing",
+    "body part coverage": "the body parts that move are named, and specifically",
+    "temporal logic": "the order and continuity of the movements are right",
+    "naturalness": "the language is fluent",
+    "clarity": "it is precise enough for a coach, a therapist or an animator to work from",
+}
+
+JUDGE = (
+    "You grade a description of a human motion against the evidence given with it. Score each criterion with a whole "
+    "number from 1 (worst) to 10 (best).\n"
+    + "".join(f"- {name}: {meaning}\n" for name, meaning in CRITERIA.items())
+    + 'Answer with five lines of the form "criterion: score" and nothing else.'
+)

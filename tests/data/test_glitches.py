@@ -1,0 +1,34 @@
+import numpy as np
+import pytest
+from takes import gliding
+
+from motionupg.body.skeleton import Joint
+from motionupg.data.glitches import find_glitches
+
+SECONDS = np.arange(40) / 20
+
+
+def test_a_teleport_is_found_in_the_step_that_makes_it():
+    joints = gliding(40)
+    joints[20:, :, 0] += 0.5
+    assert [str(glitch) for glitch in find_glitches(joints)] == ["the pelvis jumps 0.50 m in one frame at 0.95 s"]
+
+
+def test_a_limb_that_flips_for_one_frame_is_found():
+    joints = gliding(40)
+    joints[20, Joint.LEFT_WRIST, 0] -= 0.6
+    assert "left wrist" in str(find_glitches(joints)[0])
+
+
+@pytest.mark.parametrize(
+    "joint, axis, path",
+    [
+        pytest.param(slice(None), 2, 12 * SECONDS, id="a sprint at 12 m/s"),
+        pytest.param(slice(None), 1, np.maximum(0, 1.5 - 4.9 * SECONDS**2), id="a dead stop after a fall of 1.5 m"),
+        pytest.param(Joint.RIGHT_WRIST, 2, 0.6 * np.sin(2 * np.pi * 3 * SECONDS), id="three wide swings a second"),
+    ],
+)
+def test_fast_real_motion_is_no_glitch(joint, axis, path):
+    joints = gliding(40)
+    joints[:, joint, axis] = (joints[:, joint, axis].T + path).T
+    assert find_glitches(joints) == []
