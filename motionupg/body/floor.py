@@ -4,7 +4,7 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
 from motionupg.body.rotations import Y, across, length, unit
-from motionupg.body.skeleton import BONE_LENGTHS, FPS, OFFSETS, Joint
+from motionupg.body.skeleton import FPS, OFFSETS, Joint
 
 KNEES = [Joint.LEFT_KNEE, Joint.RIGHT_KNEE]
 ANKLES = [Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE]
@@ -73,7 +73,7 @@ def envelope(values: np.ndarray, reach: int) -> np.ndarray:
 
 def lift_toes(ankles: np.ndarray, feet: np.ndarray) -> np.ndarray:
     """ankles, feet: (frames, 2, 3) -> the feet, tipped up about the ankles where they were under the floor."""
-    size = BONE_LENGTHS[FEET, None]
+    size = length(feet - ankles)
     rise = np.clip(np.maximum(feet[..., 1:2], 0) - ankles[..., 1:2], -size, size)
     tipped = ankles + rise * Y + unit(across(feet - ankles, Y)) * np.sqrt(size**2 - rise**2)
     return np.where(feet[..., 1:2] < 0, tipped, feet)
