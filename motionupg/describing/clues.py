@@ -6,11 +6,11 @@ Lengths are metres, speeds metres a second and angles degrees.
 
 import numpy as np
 
+from motionupg.body.rotations import unit
 from motionupg.body.skeleton import FPS, Joint
 from motionupg.describing.measurements import (
     FRONT,
     OUT,
-    SIDE_SIGNS,
     UP,
     Measurements,
     around,
@@ -36,7 +36,10 @@ class Activity:
         self.bent, self.travel, self.turn = state["bend"] > 0, state["travel"], state["turn"]
         self.travelling = self.travel > 0
         self.striding = self.travelling & (earlier(self.travelling) | later(self.travelling))
-        self.lying = self.low & (body.pelvis_height < 0.3) & (body.torso[:, UP] < 0.25)
+        # Postures are measured from the feet, so that a bed or a misjudged floor does not hide them.
+        self.over_feet = body.pelvis_height - body.mean(body.ankles[..., UP].min(axis=1))
+        over_knees = body.pelvis_height - body.mean(body.knees[..., UP].min(axis=1))
+        self.lying = (np.abs(body.torso[:, UP]) < 0.25) & (self.over_feet < 0.3) & (over_knees < 0.2)
 
         self.toe_speeds = body.speeds[:, [Joint.LEFT_FOOT, Joint.RIGHT_FOOT]]
         self.foot_lead = body.ankles[:, 0] - body.ankles[:, 1]
@@ -51,7 +54,7 @@ class Activity:
         self.other_foot_up = body.least(lift) > 0.08
         swapping = around(body.most(lift) > 0.08).all(axis=1)
         self.alternating = swapping & (body.retraced(self.foot_lead[:, UP]) > 0.12)
-        self.hopping = (self.flying & ~self.low)[:, None] & self.other_foot_up & ~swapping[:, None]
+        self.hopping = (self.flying & ~self.low & ~self.bent)[:, None] & self.other_foot_up & ~swapping[:, None]
         self.hopping &= around(self.other_foot_up.astype(int)) > 1
 
         level_feet = (np.abs(self.foot_lead[:, UP]) < 0.15) & (np.abs(self.foot_lead[:, FRONT]) < 0.35)
@@ -77,13 +80,14 @@ def _travel(body: Measurements, doing: Activity) -> Clues:
     stepping = (body.most(doing.toe_speeds.max(axis=1)) > 0.6) & (body.pelvis_height > 0.5)
     stepping &= ~doing.jumping & ~doing.hopping.any(axis=1) & ~doing.bouncing
     forward = doing.travel == STATES["travel"].index("forward")
+    ahead = forward | (doing.travel == STATES["travel"].index("fast"))
     pace = run_sums(body.travel[:, FRONT], forward) / np.maximum(run_sums(forward, forward), 1)
     walking = stepping | (earlier(stepping) & later(stepping) & ~doing.jumping)
     return {
         **dict.fromkeys(("leap", "jump_forward", "jump_backward", "jump_sideways"), doing.jumping),
         **dict.fromkeys(("walk", "walk_backward"), walking),
         **dict.fromkeys(("step_forward", "step_backward", "sidestep"), stepping),
-        "jog": around(doing.running) & stepping,
+        "jog": (around(doing.running) | (run_sums(doing.running, ahead) > run_sums(ahead, ahead) / 2)) & stepping,
         "jog_backward": doing.running,
         "crawl": _on_all_fours(body, doing) & doing.striding,
         "walk_slowly": walking & (pace < 0.33),
@@ -107,34 +111,44 @@ def _turns(body: Measurements, doing: Activity) -> Clues:
 
 
 def _on_all_fours(body: Measurements, doing: Activity) -> np.ndarray:
-    hands_down = body.mean(body.wrists[..., UP].max(axis=1)) < 0.25
-    return doing.low & ~doing.lying & hands_down & (body.mean(body.knees[..., UP].min(axis=1)) < 0.2)
+    hands_down = body.mean(body.wrists[..., UP].max(axis=1)) < 0.3
+    return doing.low & ~doing.lying & hands_down & (body.mean(body.knees[..., UP].min(axis=1)) < 0.25)
 
 
 def _seated(body: Measurements) -> np.ndarray:
-    """The pelvis is too far behind both feet for them to carry it."""
-    behind = body.mean(body.ankles[..., FRONT].min(axis=1)) > 0.17
+    """Level thighs, and a pelvis that is too far back for the feet to carry, or too steady."""
+    ahead = body.mean(body.ankles[..., FRONT].min(axis=1))
     thighs = body.mean((body.hips - body.knees)[..., UP].max(axis=1))
-    return behind & (thighs < 0.24)
+    resting = (body.mean(body.speeds[:, Joint.PELVIS]) < 0.06) & (body.torso[:, UP] > 0.42)
+    off_balance = ahead - 0.4 * body.torso[:, FRONT] > 0.15
+    return (thighs < 0.26) & (body.torso[:, UP] > 0.3) & (off_balance | (resting & (body.pelvis_height > 0.42)))
 
 
 def _levels(body: Measurements, doing: Activity) -> Clues:
+    kneeling = (body.mean(body.knees[..., UP].min(axis=1)) < 0.14) & (body.pelvis_height > 0.25)
+    kneeling &= body.torso[:, UP] > 0.3
     held = {
         "lie": doing.lying,
         "all_fours": _on_all_fours(body, doing),
-        "sit_floor": (body.pelvis_height < 0.25) & ~doing.lying,
-        "kneel": (body.mean(body.knees[..., UP].min(axis=1)) < 0.14) & (body.pelvis_height >= 0.25),
+        "sit_floor": (body.mean(body.speeds[:, Joint.PELVIS]) < 0.6)
+        & (doing.over_feet < 0.2)
+        & (body.pelvis_height < 0.38)
+        & (body.torso[:, UP] > 0.25)
+        & ~kneeling,
+        "kneel": kneeling & (earlier(kneeling) | later(kneeling)),
         "sit": _seated(body),
     }
     seated = held["sit"]
     # The crouch on the way into or out of a posture belongs to it.
     for posture in ("kneel", "sit"):
         held[posture] = around(held[posture] & doing.low)
-    held["sit"] |= run_sums(seated, doing.low) > run_sums(doing.low, doing.low) / 2
+    held["sit"] |= run_sums(seated, doing.low) > run_sums(doing.low, doing.low) / 3
+    under = body.mean(size(body.ankles[..., ::2]).min(axis=1)) < 0.5
     climb = around(body.travel[:, UP]) * (doing.on_platform & around(doing.travelling))
     was_low = earlier(doing.low) & earlier(earlier(doing.low))
     rising = was_low & ~doing.low & (body.pelvis_height - earlier(earlier(body.pelvis_height)) > 0.15)
     return held | {
+        "crouch": under & (body.mean(body.clearance) < 0.2) & (body.torso[:, UP] > -0.1),
         "jump": doing.jumping,
         "climb_up": climb > 0.15,
         "climb_down": climb < -0.15,
@@ -152,10 +166,9 @@ def _torso(body: Measurements, doing: Activity) -> Clues:
     hips, shoulders = (pair[:, 0] - pair[:, 1] * (-1, 1, 1) for pair in (body.hips, body.shoulders))
     twist = np.degrees(np.arctan2(hips[:, FRONT], hips[:, OUT]) - np.arctan2(shoulders[:, FRONT], shoulders[:, OUT]))
     head, neck = body.mean(body.head - body.neck), body.mean(body.neck - body.chest)
-    nod, tilt = (
-        np.degrees(np.arctan2(head[:, axis], head[:, UP]) - np.arctan2(neck[:, axis], neck[:, UP]))
-        for axis in (FRONT, OUT)
-    )
+    nod = np.degrees(np.arctan2(head[:, FRONT], head[:, UP]) - np.arctan2(neck[:, FRONT], neck[:, UP]))
+    # The head is a single bone that slants forwards, so turning it and tilting it look alike.
+    aside = either_way(unit(head)[:, OUT] - unit(neck)[:, OUT])
     steady = ~(doing.bent | doing.running)
     return {
         "bend_sideways": sideways > np.maximum(np.abs(forward), 0.15)[:, None],
@@ -167,7 +180,7 @@ def _torso(body: Measurements, doing: Activity) -> Clues:
         "lean_forward": (forward > 0.19) & ~doing.running & ~doing.low,
         "upright": (up > 0.5) & (body.pelvis_height > 0.85),
         "twist": (either_way(body.mean(twist)) > 25) & (steady & ~doing.striding)[:, None],
-        "look_down": (nod > 65) & steady,
-        "look_up": (nod < 10) & steady,
-        "head_sideways": (tilt[:, None] * SIDE_SIGNS > 22) & steady[:, None],
+        "look_down": (nod > 70) & steady,
+        "look_up": (nod < 0) & (head[:, FRONT] < 0) & steady,
+        "head_sideways": (aside > 0.4) & (steady & ~around(doing.turn > 0))[:, None],
     }

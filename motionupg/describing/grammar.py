@@ -16,7 +16,7 @@ _PAST = {
     "bend": "bent", "stand": "stood", "lie": "lay", "kneel": "knelt", "swing": "swung", "rise": "rose",
     "come": "came", "stick": "stuck", "spread": "spread", "spring": "sprang", "give": "gave", "sink": "sank",
     "creep": "crept", "stride": "strode", "slide": "slid", "freeze": "froze", "strike": "struck", "hang": "hung",
-    "shake": "shook", "lay": "laid",
+    "shake": "shook", "lay": "laid", "draw": "drew",
 }  # fmt: skip
 
 

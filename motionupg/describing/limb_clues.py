@@ -4,7 +4,7 @@ import numpy as np
 
 from motionupg.body.skeleton import FPS, Joint
 from motionupg.describing.clues import Activity, Clues
-from motionupg.describing.measurements import FRONT, OUT, UP, Measurements, around, earlier, size, step
+from motionupg.describing.measurements import FRONT, OUT, UP, Measurements, around, earlier, later, size, step
 from motionupg.describing.states import FOOT_UP
 
 
@@ -16,17 +16,27 @@ def arm_clues(body: Measurements, doing: Activity) -> Clues:
     settled = doing.settled[:, None]
     gap = size(body.local[:, Joint.LEFT_WRIST] - body.local[:, Joint.RIGHT_WRIST])
     clap = (body.least(gap) < 0.17) & (body.retraced(gap) > 0.2) & (body.most(gap) - body.least(gap) > 0.08)
-    clap &= ~doing.running & (front.min(axis=1) > 0.1) & (np.abs(up[:, 0] - up[:, 1]) < 0.1)
+    clap &= (
+        (body.least(step(gap)) * FPS < -0.9)
+        & ~(doing.running | doing.low)
+        & (front.min(axis=1) > 0.1)
+        & (np.abs(up[:, 0] - up[:, 1]) < 0.1)
+    )
 
     forearms = body.wrists - body.elbows
-    sway, thrust = body.retraced(forearms[..., OUT]), body.retraced(arms[..., FRONT])
-    wave = (sway > 0.13) & (sway > 1.2 * thrust) & (body.mean(forearms[..., UP]) > 0.12) & ~around(clap)[:, None]
+    sway, thrust = body.retraced(arms[..., OUT]), body.retraced(arms[..., FRONT])
+    wave = (sway > 0.12) & (sway > 0.8 * thrust) & (body.mean(forearms[..., UP]) > 0.13) & (up > -0.02) & (out > 0)
+    wave &= ~around(clap)[:, None] & ~stooped
+    wave &= earlier(wave) | later(wave)
 
     # A punch shoots the hand away from the shoulder, on the level, until the arm is nearly straight.
     span = np.hypot(arms[..., OUT], arms[..., FRONT])
     extending = (step(size(arms)) * FPS > 1.0) & (step(span) * FPS > 1.4) & (arms[..., FRONT] > 0.12)
     struck = (span > 0.4) & (np.abs(arms[..., UP]) < 0.2) & (arms[..., FRONT] > 0.25)
     punch = body.most(struck & (earlier(extending) | earlier(earlier(extending))))
+    punch &= (
+        around(body.least(body.elbow_angles) < 80) & ~around(body.most(arms[..., UP]) > 0.3) & ~doing.striding[:, None]
+    )
 
     at_head = body.mostly(size(body.wrists - body.head[:, None] * [[1, 1, 1], [-1, 1, 1]]) < 0.22)
     wide, ahead = (out > 0.3) & (out > front), (front > 0.36) & (front > out)
@@ -50,9 +60,12 @@ def arm_clues(body: Measurements, doing: Activity) -> Clues:
         "hand_at_face": at_head,
         "arm_out": around(wide) & (out > 0.2),
         "reach": around(ahead) & (front > 0.28),
-        "hand_lower": lowered | (earlier(lowered) & hanging),
+        "hand_lower": lowered | earlier(lowered),
         "clap": clap,
-        "arms_crossed": (hand[..., OUT].max(axis=1) < -0.03) & (elbows.max(axis=1) < 110) & (front.max(axis=1) < 0.3),
+        "arms_crossed": (hand[..., OUT].sum(axis=1) < -0.06)
+        & (hand[..., OUT].max(axis=1) < 0.02)
+        & (elbows.max(axis=1) < 110)
+        & (front.max(axis=1) < 0.3),
         "hands_together": body.mostly(gap < 0.13) & ~around(clap),
         "hand_on_hip": akimbo & at_waist & (hand[..., UP] > -0.06) & ~stooped,
         "hand_behind": (hand[..., FRONT] < -0.1) & (hand[..., OUT] < 0.14) & ~stooped,
@@ -68,13 +81,13 @@ def leg_clues(body: Measurements, doing: Activity) -> Clues:
     up = body.ankles[..., UP] > FOOT_UP
     straight = body.knee_angles > 125
     sideways = up & straight & (out > 0.4) & (out > np.abs(front))
-    ahead = up & straight & (front > 0.35)
+    ahead = up & straight & (front > 0.3)
     speed = body.speeds[:, [Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE]]
-    quick = around(body.most(speed) > 3.2) & ~doing.running[:, None]
+    quick = around(body.most(speed) > 3.2)
     is_out, is_ahead = body.most(sideways), body.most(ahead)
     both_up = body.most(up.all(axis=1))
     carried = doing.on_platform | doing.lying | (body.pelvis_height < 0.4) | (doing.jumping & both_up)
-    swung = (body.ankles[..., UP] > 0.22) & straight & (front > 0.35) & (speed > 2)
+    swung = (body.ankles[..., UP] > 0.25) & straight & (front > 0.35) & (speed > 2)
     planted = body.mean(doing.toe_speeds) < 0.25
     apart = body.least(body.ankles[..., OUT].sum(axis=1)) > 0.55
     return {
@@ -86,7 +99,7 @@ def leg_clues(body: Measurements, doing: Activity) -> Clues:
         "knee_lift": body.most(up & ((body.hips - body.knees)[..., UP] < 0.2)) & ~doing.running[:, None],
         "leg_back": body.most(up & straight & (front < -0.4)) & ~(doing.striding | doing.running)[:, None],
         "heel_up": body.most(up & (front < -0.1)),
-        "kick_low": body.most(swung) & ~around(body.most(up)) & doing.settled[:, None],
+        "kick_low": body.most(swung) & ~around(body.most(up)) & ~(doing.running | doing.low | doing.airborne)[:, None],
         "balance": doing.other_foot_up & planted & ~(doing.low | doing.on_platform | doing.travelling)[:, None],
         "knees_bent": (body.mean(body.knee_angles).max(axis=1) < 130) & ~doing.striding & ~around(doing.flying),
         "feet_apart": apart & planted.all(axis=1) & ~doing.low,

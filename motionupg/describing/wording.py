@@ -11,7 +11,7 @@ LIMBS = {
         f"{{@ # {noun}|@ # {noun}|@ # {noun}|@ # {noun}|@ # {noun}|@ # {noun}|# {noun}|# {noun}|"
         f"{{{{only|just}} @ # {noun}|the {noun} on the # {{side|}}|@ # {noun}}}}}",
         f"{{both {plural}|both {plural}|both {plural}|@ {plural}|@ {plural}|"
-        f"{{both {{of|}} @ {plural}|@ two {plural}|@ left and right {plural}|each {noun}}}}}",
+        f"{{both of @ {plural}|both @ {plural}|@ two {plural}|@ left and right {plural}|each {noun}}}}}",
     )
     for noun in ("hand", "arm", "elbow", "wrist", "fist", "foot", "leg", "knee", "heel", "thigh")
     for plural in ["feet" if noun == "foot" else noun + "s"]
@@ -22,10 +22,10 @@ MACROS = {
     "lower": "{$foot|$leg|$leg}",
     "raise": "{raise~|raise~|raise~|lift~|lift~|{elevate~|hoist~|raise~ up|lift~ up|put~ up|hold~ up}}",
     "hold": "{hold~|keep~|put~|bring~|move~|raise~|lift~}",
-    "extend": "{extend~|stretch~|hold~|reach~|stick~|put~|raise~|lift~}",
+    "extend": "{extend~|stretch~|hold~|extend~|stick~|put~|raise~|lift~}",
     "forward": "{forward|forward|forward|forwards|ahead|straight ahead|{straight|straight forward|onward|to the front}}",
     "backward": "{backward|backward|backwards|backwards|back|in reverse|{to the rear|straight back|rearward}}",
-    "way": "{#|to the #|to the #|to @ #|{toward|towards} the #|{#ward|#wards|to the # side|over to the #}}",
+    "way": "{#|#|to the #|to the #|to @ #|{toward|towards} the #|{#ward|#wards|to the # side|over to the #}}",
     "high": "{overhead|over @ head|above @ head|above @ head|{up|} high|{up|high|} {in|into} the air|straight up|"
     "{all the way up|high above @ head|skyward|upward}|{up|} {to|toward|towards} the {ceiling|sky}}",
     "front": "{forward|forward|forwards|in front|out in front|ahead|to the front|straight ahead|in front of @ body}",
@@ -91,6 +91,7 @@ CLAUSES = {
     "{drop~|go~|sink~|lower~} {down|} into a {crouch|squat}|hunker~ down|lower~ @ {body|hips} {to $floor|}}",
     "jump": "jump~|$jump {up|up|upward|straight up|{up|} {in|into} the air|off $floor|high}|"
     "{jump~ $spot|jump~ with both feet|jump~ up and down|do~ a {vertical|} jump|jump~ up}",
+    "near_floor": "{get~|go~|stay~} {down|} {near|close to} $floor",
     "climb_up": "{climb~|step~|go~|walk~} up {|a step|the stairs|the steps}|{ascend~|go~ upstairs|climb~}",
     "climb_down": "{climb~|step~|go~|walk~} down {|a step|the stairs|the steps}|{descend~|go~ downstairs}",
     "elevated": "{stay~|keep~} {up|} on a {platform|step|raised surface}",
@@ -120,7 +121,7 @@ CLAUSES = {
     "hand_head_high": "{$raise|$hold} $upper {to|up to|at} {head|eye|face} {height|level}|"
     "{$raise|$hold} $hand {beside|next to|level with} @ head|$raise $upper above @ shoulder",
     "hand_level": "{keep~|hold~} $upper level with @ {body|chest}",
-    "arm_pump": "{pump~|drive~} $arm",
+    "arm_pump": "pump~ $arm",
     "punch": "{punch~|punch~|jab~|strike~} {$front||} with {$hand|$fist|$arm}|"
     "{throw~|throw~|do~|deliver~} a {punch|jab} with {$hand|$fist|$arm}|"
     "{{thrust~|punch~} $fist $front|throw~ a $sided {punch|jab}|punch~ the air with $hand}",
@@ -142,7 +143,7 @@ CLAUSES = {
     "swing~ $leg {up|forward} in a kick|kick~ using $lower|with $lower kick~ {$front|}}",
     "leg_out": "{$raise|$extend|swing~} $leg $aside|{$raise $leg $aside|$raise $lower}",
     "leg_forward": "{$raise|$extend} $leg $front|$raise $lower {up|high|off $floor|}",
-    "knee_lift": "$raise $knee {high|to @ {chest|waist}|toward @ chest|||}|{bring~|pull~|drive~|lift~|hold~} $knee up|"
+    "knee_lift": "$raise $knee {high|to @ {chest|waist}|toward @ chest|||}|{bring~|pull~|draw~|lift~|hold~} $knee up|"
     "$raise $lower {off $floor|high|in the air||}",
     "leg_back": "{$raise|$extend|swing~|kick~} $leg {behind|back|backward|backwards|behind @ body}",
     "heel_up": "{lift~|kick~|flick~|bring~} {$heel|$foot} {up behind|back|up at the back}",
@@ -161,7 +162,7 @@ CLAUSES = {
     "twist": "{twist~|twist~|rotate~|turn~} {@ torso|@ upper body|@ shoulders} $way|twist~ {at the waist|} $way",
     "look_down": "look~ {down|downward|{down|} at $floor|at @ feet}|{lower~|bow~|drop~|hang~} @ head|tilt~ @ head down",
     "look_up": "look~ {up|upward|{up|} at the {sky|ceiling}}|{tilt~|tip~} @ head {back|up}",
-    "head_sideways": "{tilt~|turn~|move~|lean~} @ head $way",
+    "head_sideways": "{look~|look~|glance~} $way|{turn~|turn~|tilt~} @ head $way",
     "arm_down": "{keep~|keep~|hold~} $upper {down|down|low|lowered|{at|by} @ side|relaxed}|let~ $arm hang {down|}",
     "in_place": "{stay~|stand~|remain~} $spot|stand~",
     "upright": "{stay~|keep~|remain~} {upright|tall}|keep~ @ {back|torso|body} {straight|upright}",
