@@ -24,8 +24,9 @@ class Filled:
     rejected: Counter[str] = field(default_factory=Counter)
 
     def __str__(self) -> str:
-        wrote = f"Wrote {self.descriptions:,} descriptions ({self.words:,} words) for {self.clips:,} of {self.asked:,} clips."
-        return "\n".join([wrote, *(f"Rejected, {why}: {count:,}" for why, count in self.rejected.most_common())])
+        wrote = f"Wrote {self.descriptions:,} descriptions ({self.words:,} words)"
+        rejected = [f"Rejected, {why}: {count:,}" for why, count in self.rejected.most_common()]
+        return "\n".join([f"{wrote} for {self.clips:,} of {self.asked:,} clips.", *rejected])
 
 
 def clip_motion(clip: Clip) -> Motion:

@@ -47,7 +47,7 @@ class Summary:
 
     def report(self, examples: int | None = 10) -> str:
         """A table of what was kept, then up to `examples` remarks of each kind; None gives them all."""
-        counts = {
+        counts: dict[str, tuple[float, ...]] = {
             split: (len(t.recordings), t.clips, t.hours, t.captions, t.coarse_words, t.fine_words)
             for split in SPLITS
             if (t := self.splits.get(split))

@@ -40,18 +40,24 @@ DEMONSTRATIONS = (
 )
 
 PLANNER = (
-    "You direct a mime. Given a situation, list the body movements that act it out, in order, one on each line. "
+    "You direct a mime. Given a situation, list the body movements that act it out, in order, in one sentence. "
     "Give two to four. Each is a few plain words about the body alone, with no objects, feelings or speech."
 )
 
-SITUATIONS = (
-    ("dropped a coin", ("look down", "bend forward", "reach down with the right hand", "stand up straight")),
-    ("late for the train", ("walk forward quickly", "run forward")),
-    ("sees an old friend across the street", ("wave the right hand", "walk forward", "spread both arms wide")),
-    ("a ball flies at your face", ("raise both hands to the face", "crouch down", "step back")),
-    ("scored the winning goal", ("jump up", "raise both arms above the head", "run in a circle")),
-    ("worn out after a long shift", ("walk forward slowly", "sit down", "lower the head")),
-)
+# A small model loops when it lists on separate lines, and keeps closer to a situation that it has just repeated.
+SITUATION_QUESTION = "{}. What does the body do?"
+SITUATION_LINK = ", so: "
+SITUATIONS = {
+    "Dropped a coin": "bend forward, reach down with the right hand, then stand up straight.",
+    "Late for the train": "walk forward quickly, run forward, then jump forward.",
+    "Freezing at a bus stop": "cross the arms, rub the hands together, then stomp the feet.",
+    "Sees an old friend across the street": "wave the right hand, walk forward, then spread both arms wide.",
+    "A ball flies at your face": "raise both hands to the face, crouch down, then step back.",
+    "The end of a stage show": "step forward, bow deeply, then wave both hands.",
+    "Crossing a narrow plank": "spread both arms wide, walk forward slowly, then lean to the left.",
+    "Scored the winning goal": "jump up, raise both arms above the head, then run in a circle.",
+    "Worn out after a long shift": "stretch both arms, walk forward slowly, then sit down.",
+}
 
 CRITERIA = {
     "detail accuracy": "the key details are right, and none is invented or missing",

@@ -12,7 +12,16 @@ from motionupg.describing.chat import Chat, Message, PromptTooLongError
 from motionupg.describing.describe import describe
 from motionupg.describing.faithful import objection
 from motionupg.describing.frames import LEGEND, frame_sheet
-from motionupg.describing.prompts import DEMONSTRATIONS, PLANNER, SITUATIONS, VOICES, WRITER, Demonstration
+from motionupg.describing.prompts import (
+    DEMONSTRATIONS,
+    PLANNER,
+    SITUATION_LINK,
+    SITUATION_QUESTION,
+    SITUATIONS,
+    VOICES,
+    WRITER,
+    Demonstration,
+)
 from motionupg.formats.files import read_text
 from motionupg.motion.motion import Motion
 from motionupg.motion.plan import SNIPPET_SECONDS, Plan
@@ -123,12 +132,14 @@ def plan_situation(chat: Chat, situation: str, duration: float, *, seed: int = 0
     if not 0 < duration < math.inf:
         raise ValueError(f"the duration must be a positive number of seconds, not {duration}")
     messages = [Message("system", PLANNER)]
-    for example, listed in SITUATIONS:
-        messages += [Message("user", f"Situation: {example}"), Message("assistant", "\n".join(listed))]
-    messages.append(Message("user", f"Situation: {' '.join(situation.split())}"))
+    for example, listed in SITUATIONS.items():
+        answer = example + SITUATION_LINK + listed
+        messages += [Message("user", SITUATION_QUESTION.format(example)), Message("assistant", answer)]
+    messages.append(Message("user", SITUATION_QUESTION.format(" ".join(situation.split()).rstrip(".").capitalize())))
+    longest = 48 + 2 * len(situation.split())
     reply = ""
     for attempt in range(attempts):
-        reply = chat(messages, seed=seed + attempt, temperature=0.8 if attempt else 0.0, max_tokens=64)
+        reply = chat(messages, seed=seed + attempt, temperature=0.8 if attempt else 0.0, max_tokens=longest)
         if movements := _movements(reply)[: max(1, int(duration / SHORTEST_MOVEMENT_SECONDS))]:
             share = duration / len(movements) / SNIPPET_SECONDS
             times = [round(index * share) * SNIPPET_SECONDS for index in range(len(movements))] + [duration]
@@ -156,6 +167,7 @@ def _paragraph(reply: str) -> str:
 
 def _movements(reply: str) -> list[str]:
     """The items of a list that are short and start with something that a body does."""
-    items = re.split(r"\n|[;,]|\.(?!\d)|\bthen\b", _answer(reply).lower().replace("*", ""))
+    listed = _answer(reply).rpartition(SITUATION_LINK.strip())[2].lower().replace("*", "")
+    items = re.split(r"\n|[;,]|\.(?!\d)|\bthen\b", listed)
     items = [" ".join(_LIST_MARK.sub("", item).split()).strip("!\"' ").removesuffix(" and") for item in items]
     return list(dict.fromkeys(item for item in items if _MOVEMENT.match(item) and len(item.split()) <= 12))[:6]

@@ -88,6 +88,7 @@ def test_a_copied_demonstration_is_no_description():
     [
         "turn around\nrun forward\ncrouch down",
         "Sure! Here is the list:\n1. **Turn around**\n2. Feel afraid\n3) Run forward.\n- crouch down\n- crouch down",
+        "Steps on a tail, so: turn around, run forward, then crouch down.",
         "First turn around, then run forward, and crouch down.",
         "0-1.5s: turn around\n1.5-9s: run forward\n9-20 seconds: crouch down",
     ],

@@ -1,0 +1,38 @@
+"""Make a training dataset from folders of mocap, HumanML3D and FineMotion.
+
+Captions come from a .txt beside each file, or from metadata.jsonl or metadata.csv; they may also be absent.
+"""
+
+import argparse
+
+from motionupg.apps.rig_options import add_rig_arguments, rig_overrides
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "sources",
+        nargs="+",
+        metavar="SOURCE",
+        help="a folder of BVH, npy or npz files, a HumanML3D folder, FineMotion's JSON files, or one motion file",
+    )
+    parser.add_argument("-o", "--out", required=True, metavar="DIR", help="an older dataset there is replaced")
+    parser.add_argument("--workers", type=int, help="processes (default: one for each core)")
+    parser.add_argument("--keep-glitches", action="store_true", help="keep clips with teleports or limb flips")
+    parser.add_argument("--follow-links", action="store_true", help="read links that lead outside a source")
+    parser.add_argument("-v", "--verbose", action="store_true", help="list all that was skipped, not ten of each kind")
+    add_rig_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from motionupg.data.prepare import prepare
+
+    summary = prepare(
+        args.sources,
+        args.out,
+        workers=args.workers,
+        keep_glitches=args.keep_glitches,
+        follow_links=args.follow_links,
+        **rig_overrides(args),
+    )
+    print(summary.report(None) if args.verbose else summary)
+    print(f"\nWrote {args.out}")
