@@ -3,8 +3,11 @@
     python benchmarks/describer.py DATA        # a prepared dataset, or a folder that `motionupg prepare` reads
 
 A snippet's text makes a claim on a topic when it names one of the topic's two answers and not the other. A claim is
-compared when the measured plan also gives exactly one answer in that snippet. Claims that it does not answer, mostly
+compared when the measured plan also gives exactly one answer in that snippet. Claims that it does not answer, such as
 slight movements, are counted but not scored. Guessing would agree half the time.
+
+The texts tell of changes ("raise your left arm", perhaps while the right is already up), so a claim about a pose is
+compared with the poses that begin in that snippet or the next. The figure for poses as they are held is printed too.
 """
 
 import argparse
@@ -28,6 +31,7 @@ from motionupg.describing.kinds import GROUPS, KINDS, SIDES
 from motionupg.describing.operators import Fact, measure
 from motionupg.describing.phrasing import phrase, summarize, thin
 
+AS_HELD = "all topics, poses as held"
 BODY = r"(?: your (?:whole |upper )?(?:body|torso|waist))?(?: slightly| a little| a bit| around| further| more)?"
 TOWARDS = r"(?: to(?:wards?)? (?:the |your ))?\s*"
 NOT_A_LIMB = r"\b(?! (?:foot|leg|hand|arm|knee|elbow))"
@@ -71,13 +75,19 @@ TOPICS = {
 
 def tally(snippets: Iterable[str], facts: list[Fact], counts: dict[str, Counter]) -> None:
     for index, text in enumerate(snippets):
-        kinds = {kind for kind, start, end in facts if start <= index < end}
+        before, now, after = ({kind for kind, a, b in facts if a <= max(index + lag, 0) < b} for lag in (-1, 0, 1))
         for topic, answers in TOPICS.items():
             claimed = [bool(re.search(pattern, text.lower())) for pattern, _ in answers]
-            measured = [bool(kinds & said) for _, said in answers]
-            if sum(claimed) == 1:
+            if sum(claimed) != 1:
+                continue
+            held = [bool(now & said) for _, said in answers]
+            begun = [bool((now | after) & said and not before & said) for _, said in answers]
+            for name, measured in (
+                (topic, held if topic.startswith(("turn", "travel")) else begun),
+                (AS_HELD, held),
+            ):
                 compared = sum(measured) == 1
-                counts[topic].update(claims=1, compared=int(compared), agreed=int(compared and claimed == measured))
+                counts[name].update(claims=1, compared=int(compared), agreed=int(compared and claimed == measured))
 
 
 def scores(count: Counter) -> dict[str, float | None]:
@@ -113,8 +123,8 @@ def benchmark(dataset: Path, by: str, splits: list[str] | None) -> dict:
         mirrored.append(phrase(measure(mirror_joints(joints))) == plan.mirror())
     return {
         "clips": len(rows),
-        "all topics": scores(sum(counts.values(), Counter())),
-        **{topic: scores(counts[topic]) for topic in TOPICS},
+        "all topics": scores(sum((counts[topic] for topic in TOPICS), Counter())),
+        **{topic: scores(counts[topic]) for topic in (*TOPICS, AS_HELD)},
         "mirrored clips with the mirrored plan": sum(mirrored),
         "lines a plan, quartiles": np.percentile(lines, (25, 50, 75)).tolist(),
         "words a line, quartiles": np.percentile(words, (25, 50, 75)).tolist(),

@@ -54,7 +54,7 @@ class Activity:
         self.other_foot_up = body.least(lift) > 0.08
         swapping = around(body.most(lift) > 0.08).all(axis=1)
         self.alternating = swapping & (body.retraced(self.foot_lead[:, UP]) > 0.12)
-        self.hopping = (self.flying & ~self.low & ~self.bent)[:, None] & self.other_foot_up & ~swapping[:, None]
+        self.hopping = (self.flying & ~self.low & ~self.bent & ~swapping)[:, None] & self.other_foot_up
         self.hopping &= around(self.other_foot_up.astype(int)) > 1
 
         level_feet = (np.abs(self.foot_lead[:, UP]) < 0.15) & (np.abs(self.foot_lead[:, FRONT]) < 0.35)
@@ -95,7 +95,7 @@ def _travel(body: Measurements, doing: Activity) -> Clues:
         "jog_in_place": doing.running,
         "march": doing.alternating & (doing.turn == 0) & ~doing.low,
         "stand_still": (body.mean(body.speeds).max(axis=1) < 0.15) & doing.settled & ~_seated(body),
-        "in_place": size(body.travel) < 0.1,
+        "in_place": (size(body.travel) < 0.1) & doing.settled & ~_seated(body),
     }
 
 

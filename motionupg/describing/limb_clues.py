@@ -85,7 +85,7 @@ def leg_clues(body: Measurements, doing: Activity) -> Clues:
     speed = body.speeds[:, [Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE]]
     quick = around(body.most(speed) > 3.2)
     is_out, is_ahead = body.most(sideways), body.most(ahead)
-    both_up = body.most(up.all(axis=1))
+    both_up = body.most(up[:, 0] & up[:, 1])
     carried = doing.on_platform | doing.lying | (body.pelvis_height < 0.4) | (doing.jumping & both_up)
     swung = (body.ankles[..., UP] > 0.25) & straight & (front > 0.35) & (speed > 2)
     planted = body.mean(doing.toe_speeds) < 0.25

@@ -23,7 +23,7 @@ MACROS = {
     "raise": "{raise~|raise~|raise~|lift~|lift~|{elevate~|hoist~|raise~ up|lift~ up|put~ up|hold~ up}}",
     "hold": "{hold~|keep~|put~|bring~|move~|raise~|lift~}",
     "extend": "{extend~|stretch~|hold~|extend~|stick~|put~|raise~|lift~}",
-    "forward": "{forward|forward|forward|forwards|ahead|straight ahead|{straight|straight forward|onward|to the front}}",
+    "forward": "{forward|forward|forward|forwards|ahead|straight ahead|{straight {forward|}|onward|to the front}}",
     "backward": "{backward|backward|backwards|backwards|back|in reverse|{to the rear|straight back|rearward}}",
     "way": "{#|#|to the #|to the #|to @ #|{toward|towards} the #|{#ward|#wards|to the # side|over to the #}}",
     "high": "{overhead|over @ head|above @ head|above @ head|{up|} high|{up|high|} {in|into} the air|straight up|"
@@ -79,7 +79,8 @@ CLAUSES = {
     "spin~ {around|}",
     "turn_around": "{turn~|turn~|spin~|pivot~} {around|around|round|180 degrees} {$way|$way|$rotation}|"
     "{turn~ around|turn~ $way|{do~|make~} a {half turn|u-turn} $way}",
-    "turn": "$turn $way|$turn $way|turn~ $way|{$turn $rotation|{make~|take~|do~} a # turn|turn~ to face {the|} #|face~ $way}",
+    "turn": "$turn $way|$turn $way|turn~ $way|"
+    "{$turn $rotation|{make~|take~|do~} a # turn|turn~ to face {the|} #|face~ $way}",
     "veer": "{curve~|veer~|bear~|arc~|circle~} $way|turn~ {gradually|$bit} $way|{curve~|circle~} $rotation",
     "lie": "{lie~|lie~|lay~} {down|down|flat|} on $floor|{lie~|lay~} down|{lie~ flat|stretch~ out on $floor}",
     "all_fours": "{get~|go~|stay~} {down|} on {all fours|@ hands and knees}",
@@ -133,7 +134,8 @@ CLAUSES = {
     "{{spread~|open~} $arm {out|wide|}|{reach~|point~} $aside with $upper|{stretch~|hold~} out $arm $aside}",
     "reach": "{reach~|reach~|point~} {$front|$front|out} with $upper|$extend $upper $front|"
     "{$extend $arm $front|{hold~|stretch~|reach~} out $upper {$front|}|push~ $hand $front}",
-    "hand_chest": "{$hold|$raise} $upper {to|at|up to} chest {height|level}|$hold $hand {in front of|up to|near} @ chest|"
+    "hand_chest": "{$hold|$raise} $upper {to|at|up to} chest {height|level}|"
+    "$hold $hand {in front of|up to|near} @ chest|"
     "{$raise $upper {halfway|partway|chest high}|{hold~|keep~} $hand at chest {height|level}}",
     "hand_lower": "{lower~|lower~|drop~} $upper {again|to @ side|||}|{bring~|put~|let~|move~} $upper {back||} down",
     "foot_high": "{keep~|hold~} $foot {high|well} {off|above} $floor",
@@ -148,7 +150,7 @@ CLAUSES = {
     "leg_back": "{$raise|$extend|swing~|kick~} $leg {behind|back|backward|backwards|behind @ body}",
     "heel_up": "{lift~|kick~|flick~|bring~} {$heel|$foot} {up behind|back|up at the back}",
     "foot_up": "$raise $lower {up|off $floor|high||}|pick~ up $foot",
-    "kick_low": "{kick~ low|{do~|give~} a {low|small} kick} with {@|} # {foot|leg}",
+    "kick_low": "{kick~ low|{do~|give~} a {low|small} kick} with $lower",
     "clap": "clap~ {@ hands|@ hands|@ hands together|both hands||}|{clap~|applaud~}",
     "arms_crossed": "{cross~|fold~} {@|both} arms {over @ chest|in front||}",
     "hands_together": "{hold~|put~|bring~|keep~|press~} {@|both} {hands|hands|palms} together|{clasp~|join~} @ hands",

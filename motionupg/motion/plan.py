@@ -97,7 +97,7 @@ class Plan:
     def snippets(self, count: int) -> list[str]:
         """All that holds in each of the first `count` snippets.
 
-        A line's ends go to the nearest snippet boundaries; a line that this would erase takes the snippet of its middle.
+        A line's ends go to the nearest snippet boundaries. A line too short for that takes the snippet of its middle.
         """
         held: list[list[str]] = [[] for _ in range(count)]
         for start, end, text in self.lines:
