@@ -6,7 +6,7 @@ from scipy.spatial.transform import Rotation
 from motionupg.body.floor import ANKLE_HEIGHT
 from motionupg.body.kinematics import forward_kinematics
 from motionupg.body.rotations import turn_about_y
-from motionupg.body.skeleton import FPS, LEFT_LEG, OFFSETS, RIGHT_LEG, Joint
+from motionupg.body.skeleton import FPS, LEFT_LEG, OFFSETS, PARENTS, RIGHT_LEG, Joint
 
 PELVIS_HEIGHT = ANKLE_HEIGHT - OFFSETS[list(LEFT_LEG[1:4]), 1].sum()
 ARMS_DOWN = {Joint.LEFT_SHOULDER: (0, 0, -80), Joint.RIGHT_SHOULDER: (0, 0, 80)}
@@ -89,3 +89,31 @@ def jumping(seconds=2.0, height=0.3):
     )
     hips = PELVIS_HEIGHT - 0.2 * crouch
     return pose(len(times), _leg_angles(LEFT_LEG, 0, hips) | _leg_angles(RIGHT_LEG, 0, hips), (0, hips + air, 0))
+
+
+def crawling(seconds=4.0, speed=0.4):
+    """On hands and knees, along +Z."""
+    times = clock(seconds)
+    swing = 15 * np.sin(2 * np.pi * times)
+    angles = {
+        Joint.PELVIS: (85, 0, 0),
+        Joint.LEFT_HIP: (swing - 85, 0, 0),
+        Joint.RIGHT_HIP: (-swing - 85, 0, 0),
+        Joint.LEFT_KNEE: (90 - swing, 0, 0),
+        Joint.RIGHT_KNEE: (90 + swing, 0, 0),
+        Joint.LEFT_ANKLE: (60, 0, 0),
+        Joint.RIGHT_ANKLE: (60, 0, 0),
+        Joint.LEFT_SHOULDER: (0, -85, swing),
+        Joint.RIGHT_SHOULDER: (0, 85, swing),
+    }
+    return pose(len(times), angles, (0, 0.44, speed * times))
+
+
+def lying(seconds=2.0):
+    """On the back, with the feet towards +Z."""
+    angles = {Joint.PELVIS: (-90, 0, 0), Joint.LEFT_ANKLE: (30, 0, 0), Joint.RIGHT_ANKLE: (30, 0, 0)}
+    return pose(len(clock(seconds)), angles, (0, 0.1, 0))
+
+
+def bone_lengths(joints):
+    return np.linalg.norm(joints[:, 1:] - joints[:, list(PARENTS[1:])], axis=-1)

@@ -83,7 +83,7 @@ def keep_above_floor(joints: np.ndarray) -> np.ndarray:
     """Raise the body for just the moments in which it sinks under y = 0; a dipping toe only tips its foot up."""
     depth = -joints[..., 1]
     depth[:, ANKLES] += ANKLE_HEIGHT / 2
-    depth[:, FEET] -= ANKLE_HEIGHT / 2
-    raised = joints + envelope(np.maximum(depth.max(axis=1), 0), reach=2)[:, None, None] * Y
+    depth[:, FEET] = 0
+    raised = joints + envelope(depth.max(axis=1), reach=2)[:, None, None] * Y
     raised[:, FEET] = lift_toes(raised[:, ANKLES], raised[:, FEET])
     return raised.astype(joints.dtype)

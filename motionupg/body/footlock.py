@@ -12,7 +12,7 @@ LOOK_AHEAD = 12
 """No frame of the result depends on input more than this many frames after it."""
 
 _HIPS = [Joint.LEFT_HIP, Joint.RIGHT_HIP]
-_MAX_HOLD = 0.10
+_MAX_HOLD = 0.08
 _MAX_CROUCH = 0.03
 _MAX_KNEE_CHANGE = np.radians(25)
 _STRAIGHTEST = np.radians(6)

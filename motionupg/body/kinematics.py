@@ -155,5 +155,7 @@ def _limb_rotation(
     seen = ramp(angle - 20 * backwards, 4, 30) * np.exp(1j * np.angle(fold))
     guess = 0.02 if hint is None else 0.02 + 0.1 * as_roll(hint)
     nearby = gaussian_filter1d(seen, _ROLL_SMOOTHING_FRAMES, mode="nearest")
-    roll = np.angle(seen + (1 - np.abs(seen)) * (nearby + guess))[:, None]
+    unseen = 1 - np.abs(seen)
+    roll = np.unwrap(np.angle(seen + unseen * (nearby + guess)))
+    roll = (roll + unseen * (gaussian_filter1d(roll, _ROLL_SMOOTHING_FRAMES, mode="nearest") - roll))[:, None]
     return aim(OFFSETS[hinge], bend, upper, np.cos(roll) * ahead + np.sin(roll) * aside)

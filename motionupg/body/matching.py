@@ -171,7 +171,10 @@ def _longest_pair(rig: Rig, poses: np.ndarray, legs: Match) -> tuple[Limb, Limb]
     pairs = [
         (first, second)
         for first, second in combinations(best, 2)
-        if scores[second] > 0.8 * scores[first] and rig.fork(first.end, second.end) < min(first.top, second.top)
+        if scores[second] > 0.8 * scores[first]
+        and rig.fork(first.end, second.end) < min(first.top, second.top)
+        # Long collar bones that start from one point are not upper arms.
+        and _distance(poses, first.top, second.top) > 0.1 * scores[first]
     ]
     if not pairs:
         raise ValueError(f"the rig is not a humanoid: it has no pair of {'arms' if legs else 'legs'}; {_ADVICE}")

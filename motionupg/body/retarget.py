@@ -98,14 +98,19 @@ def _upright_rotation(turns: np.ndarray, left: np.ndarray, up: np.ndarray) -> np
     """
     local = unit(np.stack([_sample(left), _sample(up)], axis=1)) @ _sample(turns)
     mean = local.mean(axis=0)
-    if length(mean).min() < 0.85:
+    if length(mean).min() < (0.9995 if _is_fixed(turns) else 0.85):
         # The rig moves this part by positions, and its rotations say nothing.
         return basis(left, up)
     local_up, local_left = _snap(unit(mean[1])), _snap(unit(mean[0]))
     return turns @ basis(across(local_left, local_up), local_up)
 
 
+def _is_fixed(turns: np.ndarray) -> bool:
+    return bool(np.ptp(_sample(turns), axis=0).max() < 1e-6)
+
+
 def _snap(direction: np.ndarray) -> np.ndarray:
+    """The nearest axis to a unit direction, if one is within about 30 degrees."""
     return np.round(direction / np.abs(direction).max() * 0.6) if np.abs(direction).max() > 0.85 else direction
 
 
@@ -116,7 +121,7 @@ def _quarter_turns() -> np.ndarray:
 
 def _head_rotation(match: Match, turns: np.ndarray, chest: np.ndarray) -> np.ndarray:
     node = match.get(Joint.HEAD, match.get(Joint.NECK))
-    if node is None:
+    if node is None or (_is_fixed(turns[:, node]) and not _is_fixed(chest)):
         return chest
     usual = (_sample(turns[:, node]).mT @ _sample(chest)).mean(axis=0)
     # Most rigs give the head the chest's axes. Only a head that would be bent double throughout has its own.

@@ -16,12 +16,13 @@ MAX_BYTES = 256 * 2**20
 MAX_NODES = 2000
 MAX_DEPTH = 100
 MAX_VALUE = 1e9
+_FRAMES_AT_ONCE = 1024
 
 POSITIONS = ("Xposition", "Yposition", "Zposition")
 ROTATIONS = ("Xrotation", "Yrotation", "Zrotation")
 _SCALES = ("Xscale", "Yscale", "Zscale")
 
-_MOTION = re.compile(r"\bMOTION\s+Frames\s*:?\s*(\S+)\s+Frame\s*Time\s*:?\s*(\S+)", re.IGNORECASE)
+_MOTION = re.compile(r"\bMOTION\s+Frames[\s:]++(\S++)\s++Frame\s*+Time[\s:]++(\S+)", re.IGNORECASE)
 # A joint's name runs to the end of its line, since it may hold spaces.
 _STATEMENT = re.compile(
     r"(?P<open>\{)|(?P<close>\})|(?P<tip>End[ \t]*Site\b[^\n{]*)|(?:ROOT|JOINT)\b(?P<name>[^\n{]*)"
@@ -54,8 +55,16 @@ class Bvh:
                 rest += abs(self.rig.offsets[node, POSITIONS.index(channel)])
         return written < rest / 4
 
-    def pose(self, frames: slice = slice(None)) -> tuple[np.ndarray, np.ndarray]:
+    def pose(self) -> tuple[np.ndarray, np.ndarray]:
         """World positions (frames, nodes, 3) and rotations (frames, nodes, 3, 3), in the file's unit and axes."""
+        places = np.empty((len(self.values), len(self.channels), 3))
+        turns = np.empty((*places.shape, 3), dtype=np.float32)
+        for start in range(0, len(places), _FRAMES_AT_ONCE):
+            frames = slice(start, start + _FRAMES_AT_ONCE)
+            places[frames], turns[frames] = self._pose(frames)
+        return places, turns
+
+    def _pose(self, frames: slice) -> tuple[np.ndarray, np.ndarray]:
         values = np.ascontiguousarray(self.values[frames].T)
         translations = np.repeat(self.rig.offsets[:, None], values.shape[1], axis=1)
         # Matrix columns come first and frames last, so that each step below works on long, contiguous rows.

@@ -156,7 +156,7 @@ def import_bvh(bvh: Bvh, options: RigOptions) -> tuple[np.ndarray, Take]:
         joints = resample(places[:, NODE_OF_JOINT], fps, FPS)
     else:
         if not np.array_equal(axes, np.eye(3)):
-            turns = axes @ turns @ axes.T
+            turns = axes.astype(turns.dtype) @ turns @ axes.T.astype(turns.dtype)
         joints = fit_skeleton(resample(retarget(bvh.rig, match, places, turns, fps), fps, FPS))
     origin, heading = np.zeros(3), 0.0
     if not exported:

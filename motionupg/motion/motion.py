@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from motionupg.body.features import LAYOUT, features_to_joints, joints_to_features
-from motionupg.body.skeleton import FPS
+from motionupg.body.rotations import length
+from motionupg.body.skeleton import FPS, Joint
 from motionupg.body.transforms import mirror_joints, resample
 from motionupg.formats.arrays import read_npy, read_npz, write_npy, write_npz
 from motionupg.formats.bvh import write_bvh
@@ -24,6 +25,7 @@ LOAD_SUFFIXES = (".bvh", ".npy", ".npz")
 SAVE_SUFFIXES = (".bvh", ".npy", ".npz", ".html")
 _JOINTS_SHAPE = (LAYOUT.joint_count, 3)
 _MAX_METRES = 1e6
+_MAX_THIGH = 5
 
 
 class Motion:
@@ -87,6 +89,15 @@ class Motion:
                 f"an array of shape {array.shape} is neither joints (frames, {LAYOUT.joint_count}, 3) nor features "
                 f"(frames, {LAYOUT.width})"
             )
+        thigh = np.median(length(motion.joints[:, Joint.LEFT_HIP] - motion.joints[:, Joint.LEFT_KNEE]))
+        if thigh > _MAX_THIGH:
+            raise ValueError(f"the thigh is {thigh:.3g} long, but joints must be in metres")
+        stored = arrays.get("features")
+        if stored is not None and stored.shape == (len(motion), LAYOUT.width):
+            # Features from a model or a dataset hold more than joints can give back, so keep those that match.
+            twin = cls.from_features(stored)
+            if np.allclose(twin.joints, motion.joints, atol=1e-4):
+                motion.features = twin.features
         fps = fps or RigOptions(fps=arrays.get("fps", np.array(FPS)).tolist()).fps or FPS
         if len(motion) / fps > MAX_SECONDS:
             raise ValueError(f"the motion lasts longer than {MAX_SECONDS} s")
