@@ -125,11 +125,11 @@ def hand_overhead(joints: np.ndarray, side: str) -> float:
 
 
 def waves(joints: np.ndarray, side: str) -> float:
-    """The wrist changes direction four times, by 4 cm or more, while at most 15 cm below the shoulder."""
+    """The wrist changes direction four times, by 3 cm or more, while at most 15 cm below the shoulder."""
     arm = _arm(joints, side)
     raised = arm[1] > -0.15
     return (
-        max(sum(int(raised[find_peaks(way * axis, prominence=0.04)[0]].sum()) for way in (1, -1)) for axis in arm) / 4
+        max(sum(int(raised[find_peaks(way * axis, prominence=0.03)[0]].sum()) for way in (1, -1)) for axis in arm) / 4
     )
 
 
@@ -153,11 +153,11 @@ def punches(joints: np.ndarray, side: str) -> float:
 
 
 def kicks(joints: np.ndarray, side: str) -> float:
-    """The ankle swings 50 cm out from the hip, not behind it, 25 cm above the other ankle."""
+    """The ankle swings 48 cm out from the hip, not behind it, 8 cm above the other ankle. A ball is kicked that low."""
     ankle = _joint(joints, side, "ANKLE")
     left, _, forward = _as_seen(joints, ankle - _joint(joints, side, "HIP"))
     lift = ankle[:, 1] - _joint(joints, other(side), "ANKLE")[:, 1]
-    return _held(np.hypot(left, np.maximum(forward, 0)) / 0.5, lift / 0.25, seconds=0)
+    return _held(np.hypot(left, np.maximum(forward, 0)) / 0.48, lift / 0.08, seconds=0)
 
 
 def lifts_leg(joints: np.ndarray, side: str) -> float:

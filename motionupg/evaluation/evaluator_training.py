@@ -18,7 +18,7 @@ from motionupg.motion.words import mirror_words
 
 BATCH = 96
 CAPTIONS_A_CLIP = 3
-EPOCHS = 50
+EPOCHS = 25
 STEPS = (100, 6000)
 LEARNING_RATE = 2e-3
 WEIGHT_DECAY = 0.1
@@ -28,7 +28,7 @@ SHORTEST_CROP = 0.7
 
 
 def train_evaluator(dataset: Any, device: str = "cpu", seed: int = 0, steps: int | None = None) -> TrainedEvaluator:
-    """By default it sees each clip 50 times, in 100 to 6,000 steps. The caller's random state is left as it was."""
+    """By default it sees each clip 25 times, in 100 to 6,000 steps. The caller's random state is left as it was."""
     clips = [clip for clip in select_clips(dataset, "train") if clip.captions and not clip.mirrored]
     require("training an evaluator", len(clips), POOL, "captioned training clips of 2 s or more")
     motions, captions = _with_mirrors(clips)

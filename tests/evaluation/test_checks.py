@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from puppet import perform
@@ -6,6 +9,7 @@ from motionupg.body.rotations import turn_about_y
 from motionupg.body.transforms import mirror_joints
 from motionupg.evaluation.checks import CHECKS, SIDED
 from motionupg.evaluation.prompts import Expectation, Item, Verdict, load_items, rates
+from motionupg.motion.motion import Motion
 
 STILL = perform(4)
 # What an action also is, by any sensible reading.
@@ -90,3 +94,16 @@ def test_a_motion_with_a_nan_fails():
 def test_the_side_rate_counts_only_items_that_name_a_side():
     verdicts = [Verdict(True, None), Verdict(False, True), Verdict(False, False), Verdict(False, None)]
     assert rates(verdicts) == {"obeys": 0.25, "named_side": 0.5}
+
+
+def test_real_recordings_pass_the_check_of_their_title_and_fail_the_others(shared, tmp_path):
+    subprocess.run([sys.executable, shared / "unpack_cmu.py", tmp_path, "--every", "50"], check=True)
+    titles = {"132_46": "walks_forward", "127_03": "runs", "143_01": "runs", "83_48": "jumps"}
+    for name, title in titles.items():
+        joints = Motion.load(tmp_path / f"{name}.bvh").joints
+        assert {key for key, check in CHECKS.items() for side in ("left", "right") if check(joints, side) >= 1} == {
+            title
+        }
+    right_turn = Motion.load(tmp_path / "69_23.bvh").joints
+    item = Item(4, [Expectation("walks_forward"), Expectation("turns", "right")])
+    assert (item.judge(right_turn), item.judge(mirror_joints(right_turn))) == ((True, True), (False, False))

@@ -22,19 +22,19 @@ QUICK = {"repeats": 1, "conditions": ["caption"], "sections": ["text_to_motion",
 
 
 class Actor:
-    """A pipeline that answers a caption with the real clip of a split, after `spoil` has had its way."""
+    """A pipeline that answers a caption with its real test clip, after `spoil` has had its way."""
 
-    def __init__(self, dataset, spoil=lambda joints, caption: joints, split="test"):
+    def __init__(self, dataset, spoil=lambda joints, caption: joints):
         real = tiny.pipeline()
         self.model, self.defaults, self.spoil, self.calls = real.model, real.defaults, spoil, []
-        clips = select_clips(load_prepared(dataset), split)
+        clips = select_clips(load_prepared(dataset), "test")
         self.takes = {text: Motion.from_features(clip.features).joints for clip in clips for text in clip.captions}
 
     def __call__(self, prompts, plan, duration, **options):
         self.calls.append({"prompts": prompts, "plan": plan, **options})
         takes = [self.takes.get(prompt, next(iter(self.takes.values()))) for prompt in prompts]
         cut = [take.take(range(round(20 * s)), axis=0, mode="clip") for take, s in zip(takes, duration, strict=True)]
-        return [Motion(self.spoil(joints, prompt)) for joints, prompt in zip(cut, prompts, strict=True)]
+        return [Motion(self.spoil(joints, text), own) for joints, text, own in zip(cut, prompts, plan, strict=True)]
 
 
 def means(report, row="caption"):
@@ -78,7 +78,10 @@ def test_spoilt_motion_scores_worse(acted, faithful, tmp_path, spoil, rising, fa
 
 def test_a_model_that_copies_is_at_no_distance_from_training_and_has_no_multimodality(acted, tmp_path):
     options = QUICK | {"sections": ["realism", "multimodality"], "multimodality_texts": 2, "max_clips": 4}
-    report = evaluate(Actor(acted, split="train"), acted, tmp_path, **options)
+    source = Motion.from_features(
+        max(select_clips(load_prepared(acted), "train"), key=lambda c: len(c.features)).features
+    )
+    report = evaluate(Actor(acted, lambda joints, _: source.joints[: len(joints)]), acted, tmp_path, **options)
     assert means(report)["nearest_training_mm"] < 1 < means(report, "real")["nearest_training_mm"]
     assert means(report)["multimodality"] == pytest.approx(0, abs=1e-5)
 
