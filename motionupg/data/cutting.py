@@ -9,13 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from motionupg.body.features import LAYOUT, joints_to_features
+from motionupg.body.features import joints_to_features
 from motionupg.body.skeleton import FPS
 from motionupg.body.transforms import facing, start_at_origin
 from motionupg.data.dataset import MAX_FRAMES, Clip
 from motionupg.data.glitches import find_glitches
 from motionupg.data.takes import Label, Remark, Take
-from motionupg.formats.arrays import read_npy
 from motionupg.motion.motion import Motion
 from motionupg.motion.plan import SNIPPET_SECONDS, Plan
 
@@ -91,12 +90,7 @@ def even_pieces(frames: int) -> Iterator[tuple[int, int]]:
 def _load(take: Take, overrides: Mapping[str, Any]) -> tuple[np.ndarray, np.ndarray | None, list[Label]]:
     """The features, the joints unless the features are to be kept as published, and the labels."""
     if take.published:
-        features = read_npy(take.path).astype(np.float32)
-        if features.ndim != 2 or features.shape[1] != LAYOUT.width:
-            raise ValueError(f"the shape is {features.shape}, not (frames, {LAYOUT.width})")
-        if not np.isfinite(features).all():
-            raise ValueError("the features hold NaN or infinite values")
-        return features, None, take.labels
+        return Motion.load(take.path).features, None, take.labels
     if take.path.suffix.lower() != ".bvh":
         overrides = {"fps": overrides.get("fps")}
     motion = Motion.load(take.path, **overrides)

@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -20,16 +20,20 @@ _ANY_DURATION = 1e9
 def read_folder(root: Path, paths: Sequence[Path], found: Findings) -> None:
     """Add a take for each motion file among `paths`, the files under `root`."""
     motions = [path for path in paths if path.suffix.lower() in LOAD_SUFFIXES]
-    sidecars = {_key(path.with_suffix("")): path for path in paths if path.suffix.lower() == ".txt"}
+    sidecars = _sidecars(motions, [path for path in paths if path.suffix.lower() == ".txt"])
+    used = set(sidecars.values())
+    for path in paths:
+        stray = path.suffix.lower() == ".txt" or path.stem.lower() in ("metadata", "captions")
+        if stray and motions and path not in used and path.name.lower() not in METADATA_NAMES:
+            found.notes.append(Remark("not read: neither a motion's name nor metadata.jsonl or .csv", str(path)))
     rows = _rows_by_file(motions, (path for path in paths if path.name.lower() in METADATA_NAMES), found)
     for path in motions:
         name = path.relative_to(root)
         good = [row for row in rows[path] if row.label]
         if rows[path] and not good:
             continue
-        sidecar = sidecars.get(_key(path.with_suffix(""))) or sidecars.get(_key(path))
         try:
-            labels = _merged([Row(path.name, label) for label in _read_sidecar(sidecar)] + good)
+            labels = _merged([Row(path.name, label) for label in _read_sidecar(sidecars.get(path))] + good)
         except ValueError as error:
             found.skipped.append(Remark("bad captions", str(error)))
             continue
@@ -45,7 +49,19 @@ def read_folder(root: Path, paths: Sequence[Path], found: Findings) -> None:
 
 def _key(path: Path | str) -> str:
     """Names match as they would on macOS or Windows, where most metadata is typed."""
-    return unicodedata.normalize("NFC", str(path)).casefold()
+    return unicodedata.normalize("NFKC", str(path)).casefold()
+
+
+def _sidecars(motions: Sequence[Path], texts: Sequence[Path]) -> dict[Path, Path]:
+    """Each motion's text file: walk.txt or walk.bvh.txt beside it, or the one walk.txt for the one walk.bvh."""
+    beside = {_key(text.with_suffix("")): text for text in texts}
+    names = Counter(_key(path.stem) for path in [*motions, *texts])
+    apart = {_key(text.stem): text for text in texts if names[_key(text.stem)] == 2}
+    return {
+        path: text
+        for path in motions
+        if (text := beside.get(_key(path.with_suffix(""))) or beside.get(_key(path)) or apart.get(_key(path.stem)))
+    }
 
 
 def _rows_by_file(motions: Sequence[Path], tables: Iterable[Path], found: Findings) -> dict[Path, list[Row]]:

@@ -7,9 +7,9 @@ import numpy as np
 from motionupg.body.skeleton import FPS, JOINT_NAMES, Joint
 
 # Metres a second. In CMU's training takes, clean landings jolt the pelvis by up to 3, and punches and baseball
-# pitches jolt a hand by up to 14.
+# pitches jolt a hand by up to 14, and the feet of a kip-up come to 17.
 FASTEST_JOINT = 22.0
-HARDEST_JOLT = 16.0
+HARDEST_JOLT = 18.0
 HARDEST_PELVIS_JOLT = 7.0
 
 

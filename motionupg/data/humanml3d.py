@@ -9,20 +9,19 @@ from motionupg.data.splits import SPLIT_NAMES
 from motionupg.data.takes import Findings, Label, Remark, Take, tidy
 from motionupg.formats.files import read_text
 
-FEATURES = "new_joint_vecs"
-
 _TIME = r"\s*(nan|-?\d+\.?\d*|)\s*"
 _CAPTION = re.compile(rf"(.*)#[^#]*#{_TIME}#{_TIME}", re.IGNORECASE)
 _MIRROR = re.compile(r"M(?=\d+$)")
 
 
 def is_humanml3d(folder: Path) -> bool:
-    return (folder / FEATURES).is_dir()
+    return (folder / "new_joint_vecs").is_dir() or ((folder / "new_joints").is_dir() and (folder / "texts").is_dir())
 
 
 def read_humanml3d(folder: Path, found: Findings) -> None:
     """Add a take for each clip that has features. A mirror belongs to its original's recording."""
-    paths = {path.stem: path for path in (folder / FEATURES).glob("[!.]*.npy")}
+    arrays = folder / ("new_joint_vecs" if (folder / "new_joint_vecs").is_dir() else "new_joints")
+    paths = {path.stem: path for path in arrays.glob("[!.]*.npy")}
     texts = {path.stem: path for path in (folder / "texts").glob("[!.]*.txt")}
     listed = _read_lists(folder)
     splits = {_MIRROR.sub("", name): split for name, split in listed.items()} | listed
@@ -30,7 +29,7 @@ def read_humanml3d(folder: Path, found: Findings) -> None:
         recording = _MIRROR.sub("", name)
         split = splits.get(name) or splits.get(recording)
         if name not in paths:
-            found.skipped.append(Remark("no motion", f"{folder / FEATURES / name}.npy does not exist"))
+            found.skipped.append(Remark("no motion", f"{arrays / name}.npy does not exist"))
         elif listed and not split:
             found.skipped.append(Remark("in no split", f"{paths[name]} is in none of train.txt, val.txt and test.txt"))
         else:

@@ -65,8 +65,8 @@ def read_metadata(path: Path, found: Findings) -> list[Row]:
         except ValueError as error:
             problems.append(f"{origin}: {error}")
             rows += [Row(file_name, None)] if file_name else []
-    if problems and not rows:
-        raise ValueError(problems[0])
+    if not rows:
+        raise ValueError(problems[0] if problems else f"{path} has no rows; delete it to go without")
     found.skipped += [Remark("bad row", problem) for problem in problems]
     if unknown:
         found.notes.append(Remark("unused columns", f"{path}: {', '.join(sorted(unknown))}"))

@@ -3,7 +3,7 @@ import shutil
 
 import numpy as np
 import pytest
-from takes import rows_of
+from takes import rows_of, write_takes
 
 from motionupg.data.dataset import clip_features
 from motionupg.data.prepare import prepare
@@ -48,6 +48,14 @@ def test_a_published_folder_keeps_its_features_lists_and_segments(folder, tmp_pa
     np.testing.assert_array_equal(clip_features(rows["M000001"]), FEATURES)
     np.testing.assert_array_equal(clip_features(rows["000002:20-60"]), FEATURES[20:])
     assert sorted(kind for kind, _ in summary.skipped) == ["bad span", "in no split", "no motion", "unreadable file"]
+
+
+def test_a_folder_with_joints_alone_gets_its_features_computed(folder, tmp_path):
+    shutil.rmtree(folder / "new_joint_vecs")
+    write_takes(folder / "new_joints", M000001=20)
+    prepare(folder, tmp_path / "out")
+    row = rows_of(tmp_path / "out")["M000001"]
+    assert (row["split"], row["mirrored"], clip_features(row).shape) == ("validation", True, (20, 263))
 
 
 def test_finemotion_joins_by_id_with_peoples_words_first(folder, tmp_path):

@@ -49,6 +49,7 @@ def test_a_bad_row_is_reported_by_line_and_the_rest_kept(tmp_path, line, cause):
 @pytest.mark.parametrize(
     "name, text, cause",
     [
+        ("m.jsonl", "\n", "has no rows"),
         ("m.csv", "clip,caption\na.bvh,walks\n", "no header with a file_name column"),
         ("m.csv", 'file_name,caption\na.bvh,"walks\nb.bvh,runs\n', "line 2: a quote is not closed"),
         ("m.jsonl", '[\n  {\n    "file_name": "a.bvh"\n  }\n]', "line 1: not a JSON object"),

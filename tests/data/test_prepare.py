@@ -92,6 +92,17 @@ def test_sidecars_saved_words_and_no_words_mix_in_nested_folders(source):
     assert not summary.skipped
 
 
+def test_captions_in_another_folder_are_matched_only_where_the_name_leaves_no_doubt(source):
+    write_takes(source / "monday", b=20)
+    write_takes(source / "tuesday", b=20)
+    (source / "words").mkdir()
+    for name in "ab":
+        (source / "words" / f"{name}.txt").write_text("walks")
+    rows, summary = prepared(source)
+    assert {name: row["captions"] for name, row in rows.items()} == {"a": ["walks"], "monday/b": [], "tuesday/b": []}
+    assert [message for _, message in summary.notes] == [str(source / "words" / "b.txt")]
+
+
 def test_bad_files_and_spans_are_reported_and_the_rest_kept(source):
     write_takes(source, short=4)
     np.save(source / "nan.npy", gliding(40) * np.nan)
