@@ -112,7 +112,7 @@ def crawling(seconds=4.0, speed=0.4):
 def lying(seconds=2.0):
     """On the back, with the feet towards +Z."""
     angles = {Joint.PELVIS: (-90, 0, 0), Joint.LEFT_ANKLE: (30, 0, 0), Joint.RIGHT_ANKLE: (30, 0, 0)}
-    return pose(len(clock(seconds)), angles, (0, 0.1, 0))
+    return pose(len(clock(seconds)), angles, (0, 0.07, 0))
 
 
 def bone_lengths(joints):

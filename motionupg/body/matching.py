@@ -76,9 +76,9 @@ def handedness(rig: Rig, poses: np.ndarray, left: Limb, right: Limb) -> float:
 
 
 def _read_map(rig: Rig, joint_map: Mapping[str, str]) -> Match:
-    given = {}
+    given: Match = {}
     for ours, theirs in joint_map.items():
-        if not isinstance(ours, str) or not isinstance(theirs, str):
+        if not (isinstance(ours, str) and isinstance(theirs, str) and theirs.strip()):
             raise ValueError(f"the joint map must pair names with names, not {ours!r} with {theirs!r}")
         key = ours.strip().lower().replace(" ", "_")
         if key not in JOINT_NAMES:
@@ -89,7 +89,7 @@ def _read_map(rig: Rig, joint_map: Mapping[str, str]) -> Match:
             for node, name in enumerate(rig.names)
             if wanted in (name.casefold(), without_namespace(name).casefold())
         ]
-        if not wanted or len(nodes) != 1:
+        if len(nodes) != 1:
             raise ValueError(
                 f"the joint map names {theirs!r}, but the rig has {len(nodes) or 'no'} joints of that name"
             )

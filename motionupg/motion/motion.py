@@ -35,7 +35,7 @@ class Motion:
 
     def __init__(self, joints: ArrayLike, plan: Plan | str | None = None, caption: str = "") -> None:
         self.joints = _checked(joints, _JOINTS_SHAPE, "joints")
-        self.plan = Plan.parse(plan) if isinstance(plan, str) and plan.strip() else plan or Plan()
+        self.plan = Plan.parse(plan) if isinstance(plan, str) else plan or Plan()
         self.caption = caption
         self.take: Take | None = None
         """The BVH that the motion was loaded from, with its own rig and rotations."""
