@@ -1,0 +1,54 @@
+"""What a motion tokenizer is made of."""
+
+from transformers import PreTrainedConfig
+
+from motionupg.body.parts import PARTS, Part
+from motionupg.body.skeleton import FPS, JOINT_NAMES
+
+FORMAT_VERSION = 1
+FRAMES_PER_STEP = 4
+STEP_SECONDS = FRAMES_PER_STEP / FPS
+WHOLE_BODY = Part("body", tuple(range(len(JOINT_NAMES))), 0)
+
+
+def check_format(version: int) -> None:
+    if version > FORMAT_VERSION:
+        raise ValueError(
+            f"this checkpoint has format_version {version}, and this motionupg reads up to {FORMAT_VERSION}: upgrade it"
+        )
+
+
+def steps_for(frames: int) -> int:
+    return -(-frames // FRAMES_PER_STEP)
+
+
+class MotionTokenizerConfig(PreTrainedConfig):
+    """The fields are explained in `motionupg.training.arguments.TokenizerArguments`."""
+
+    model_type = "motionupg_tokenizer"
+
+    format_version: int = FORMAT_VERSION
+    layers: int = 3
+    decoupled: bool = True
+    semantic: bool = True
+    codebook_size: int = 1024
+    code_dim: int = 32
+    encoder_width: int = 80
+    part_width: int = 64
+    decoder_width: int = 256
+    text_width: int = 32
+    text_encoder: str | None = None
+    text_encoder_width: int | None = None
+
+    def __post_init__(self, **kwargs: object) -> None:
+        check_format(self.format_version)
+        super().__post_init__(**kwargs)
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return PARTS if self.decoupled else (WHOLE_BODY,)
+
+    @property
+    def lanes(self) -> int:
+        """Codes in a step. Lane `part * layers + layer` holds that residual layer of that part."""
+        return len(self.parts) * self.layers
