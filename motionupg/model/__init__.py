@@ -1,1 +1,3 @@
 """The motion language model and its sampler."""
+
+import transformers  # noqa: F401  (runs the package's import hook before any module of this room is half loaded)

@@ -1,0 +1,45 @@
+"""Finding and opening checkpoints."""
+
+from pathlib import Path
+
+from transformers import AutoConfig, PreTrainedConfig
+from transformers.utils import find_adapter_config_file
+
+from motionupg.codecs.configuration import MotionTokenizerConfig
+from motionupg.codecs.motion import MotionTokenizer
+from motionupg.model.configuration import MotionLMConfig
+from motionupg.model.modeling import MotionLM
+
+STARTER = Path(__file__).parents[1] / "starter"
+
+
+def locate(name: str | Path) -> str:
+    """A folder or a Hub id. The word "starter" names the checkpoint inside the package."""
+    if str(name) == "starter":
+        return str(STARTER)
+    path = Path(name).expanduser()
+    looks_local = path.is_absolute() or len(path.parts) > 2 or str(name).startswith(".") or len(path.parts) == 0
+    if not path.is_dir() and (looks_local or path.exists() or (len(path.parts) == 2 and path.parent.is_dir())):
+        raise ValueError(f"there is no checkpoint folder {name}")
+    return str(path) if path.is_dir() else str(name)
+
+
+def read_config(name: str | Path, revision: str | None = None) -> PreTrainedConfig:
+    place = locate(name)
+    if Path(place).is_dir() and not (Path(place) / "config.json").exists():
+        hint = "it is an adapter; name the merged model" if find_adapter_config_file(place) else "it has no config.json"
+        raise ValueError(f"{name} is not a checkpoint: {hint}")
+    try:
+        return AutoConfig.from_pretrained(place, revision=revision, trust_remote_code=False)
+    except OSError as error:
+        raise ValueError(f"cannot open the checkpoint {name}: {str(error).splitlines()[0]}") from error
+
+
+def load_motion_tokenizer(name: str | Path) -> MotionTokenizer:
+    """From a folder of its own, or out of a whole model."""
+    config = read_config(name)
+    if isinstance(config, MotionLMConfig):
+        return MotionLM.from_pretrained(locate(name), use_safetensors=True).motion_tokenizer
+    if not isinstance(config, MotionTokenizerConfig):
+        raise ValueError(f"{name} holds a {config.model_type} model, not a motion tokenizer")
+    return MotionTokenizer.from_pretrained(locate(name), use_safetensors=True)

@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+import tiny
+import torch
+
+from motionupg.model.sampling import Choice, sample
+from motionupg.motion.plan import Plan
+from motionupg.sentences.layouts import LAYOUTS
+from motionupg.sentences.vocabulary import ASKED
+
+REQUESTS = [("a person walks forward", "0-0.5s: raise the left hand", 4), ("turn", "", 6), ("", "0.5-1s: walk", 5)]
+
+
+def generators(count):
+    return [np.random.default_rng(seed) for seed in range(count)]
+
+
+def plain_logits(model, sentence):
+    """One forward pass, with no cache, mask or padding: (positions, body lanes, size)."""
+    rows = model.rows()
+    hidden = model.hidden_states(model.embed(torch.from_numpy(sentence.ids)[None].long(), rows))
+    return rows["body"].logits(hidden).transpose(0, 1)
+
+
+@pytest.mark.parametrize("guidance", [1.0, 3.0])
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_greedy_sampling_of_a_mixed_batch_agrees_with_a_plain_forward_pass(name, guidance):
+    model = tiny.model()
+    layout, lanes = LAYOUTS[name](model.vocabulary, tiny.text_tokenizer()), model.vocabulary.body.lanes
+    holes = [np.full((steps, 18), ASKED) for *_, steps in REQUESTS]
+    holes[1][:2], holes[2][:, 3:6] = 7, 5  # a forced start, and a forced part
+
+    def pair(index, codes):
+        caption, plan, _ = REQUESTS[index]
+        return layout.motion(caption, Plan.parse(plan), codes), layout.motion("", Plan(), codes)
+
+    guided, unguided = zip(*(pair(index, codes) for index, codes in enumerate(holes)), strict=True)
+    answers = sample(model, guided, generators(3), Choice(guidance, temperature=0), unguided)
+    for index, (codes, answer) in enumerate(zip(holes, answers, strict=True)):
+        drawn = answer[:, lanes].T
+        codes.T[codes.T == ASKED] = drawn[drawn >= 0]
+        asked = [each.labels[:, lanes] == ASKED for each in (guided[index], unguided[index])]
+        filled = pair(index, codes)
+        with_text, without = (plain_logits(model, each)[own] for each, own in zip(filled, asked, strict=True))
+        likeliest = (without + guidance * (with_text - without)).argmax(-1)
+        assert likeliest.tolist() == filled[0].labels[:, lanes][asked[0]].tolist()
+
+
+def test_draws_follow_the_softmax_under_temperature_and_top_k():
+    logits = torch.tensor([0.1, 0.2, 0.3, 0.4]).log().expand(1, 10_000, 4)
+    noise = (torch.arange(10_000)[None] + 0.5) / 10_000
+
+    def shares(**settings):
+        return Choice(**settings).draw(logits, noise)[0].bincount(minlength=4) / 10_000
+
+    np.testing.assert_allclose(shares(), [0.1, 0.2, 0.3, 0.4], atol=1e-3)
+    np.testing.assert_allclose(shares(temperature=0.5), np.array([1, 4, 9, 16]) / 30, atol=1e-3)
+    np.testing.assert_allclose(shares(top_k=2), [0, 0, 3 / 7, 4 / 7], atol=1e-3)
