@@ -1,0 +1,67 @@
+"""Make a motion from a prompt, a plan or both."""
+
+import argparse
+import os
+import secrets
+import sys
+from pathlib import Path
+from typing import Any
+
+from motionupg.formats.files import read_text
+from motionupg.motion.motion import SAVE_SUFFIXES, check_suffix
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("prompt", nargs="?", help='what the person does: "a person jumps, then waves"')
+    parser.add_argument("-o", "--out", type=Path, default=Path("motion.html"), help="default: %(default)s")
+    plan = parser.add_mutually_exclusive_group()
+    plan.add_argument("--plan", help='what to do and when: "1-3s: raise the left hand; 3-4s: jump"')
+    plan.add_argument("--plan-file", type=Path, help="the same, from a text file")
+    parser.add_argument("--duration", type=float, help="seconds; by default the model chooses")
+    parser.add_argument("--writer", help="a chat model that reads the prompt as a situation and plans for it")
+    parser.add_argument("--endpoint", help="an OpenAI-compatible URL that serves the writer")
+    parser.add_argument("--planning", action=argparse.BooleanOptionalAction, help="let the model write a plan first")
+    add_sampling_options(parser)
+
+
+def add_sampling_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", default="starter", help="a checkpoint's folder or Hub id (default: %(default)s)")
+    parser.add_argument("--device", help="cpu, cuda, ...; by default a GPU if there is one")
+    parser.add_argument("--seed", type=int, help="by default a new one, which is printed")
+    parser.add_argument("--guidance", type=float, help="how strongly to follow the text; 1 switches it off")
+    parser.add_argument("--temperature", type=float, help="0 always takes the likeliest code")
+    parser.add_argument("--top-k", type=int, help="draw from this many likeliest codes; 0 keeps all")
+    parser.add_argument("--lock-feet", action=argparse.BooleanOptionalAction, help="pin planted feet to the floor")
+
+
+def sampling_options(args: argparse.Namespace) -> dict[str, Any]:
+    seed = secrets.randbelow(10**6) if args.seed is None else args.seed
+    return {"seed": seed, **{name: getattr(args, name) for name in ("guidance", "temperature", "top_k", "lock_feet")}}
+
+
+def open_pipeline(args: argparse.Namespace) -> Any:
+    os.environ.setdefault(
+        "HF_HUB_DISABLE_PROGRESS_BARS", "1" if Path(args.model).is_dir() or args.model == "starter" else "0"
+    )
+    from motionupg.inference.pipeline import load_pipeline
+
+    return load_pipeline(args.model, args.device)
+
+
+def run(args: argparse.Namespace) -> None:
+    check_suffix(args.out, SAVE_SUFFIXES, "write")
+    plan = read_text(args.plan_file) if args.plan_file else args.plan
+    options = sampling_options(args)
+    motion = open_pipeline(args)(
+        args.prompt,
+        plan=plan,
+        duration=args.duration,
+        planning=args.planning,
+        writer=args.writer,
+        endpoint=args.endpoint,
+        **options,
+    )
+    motion.save(args.out)
+    if motion.plan:
+        print(motion.plan)
+    print(f"Wrote {args.out}: {motion.duration:g} s, seed {options['seed']}.", file=sys.stderr)

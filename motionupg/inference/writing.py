@@ -1,0 +1,51 @@
+"""The model's answers in words: plans for a prompt, and descriptions of a motion."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from motionupg.model.modeling import MotionLM
+from motionupg.model.sampling import Choice, sample
+from motionupg.motion.plan import Plan
+from motionupg.sentences.layouts import Layout
+from motionupg.sentences.tasks import Task
+from motionupg.sentences.vocabulary import ASKED, TEXT_LANE
+
+MAX_ANSWER_TOKENS = 400
+
+
+def write(
+    model: MotionLM,
+    layout: Layout,
+    task: Task,
+    questions: Sequence[tuple[str, np.ndarray | int]],
+    generators: Sequence[np.random.Generator],
+    choice: Choice,
+) -> list[str]:
+    """questions: a caption, and a motion's codes or its number of steps."""
+    stop = layout.tokenizer.eos_token_id
+    guided, unguided = [], []
+    for caption, motion in questions:
+        question = task.instruction(caption)
+        room = model.config.max_positions - len(layout.text(question, motion, [ASKED])) + 1
+        holes = [ASKED] * int(np.clip(room, 1, MAX_ANSWER_TOKENS))
+        guided.append(layout.text(question, motion, holes))
+        unguided.append(layout.text(task.instruction(), motion, holes))
+    answers = [
+        [*each[:, TEXT_LANE].tolist(), stop] for each in sample(model, guided, generators, choice, unguided, stop=stop)
+    ]
+    return [layout.tokenizer.decode(each[: each.index(stop)], skip_special_tokens=True).strip() for each in answers]
+
+
+def read_plan(text: str, seconds: float) -> Plan:
+    """What can be used of a plan that a model wrote. Unlike a user, it cannot be asked to mend a line."""
+    plans = []
+    for row in dict.fromkeys(text.splitlines()):
+        with suppress(ValueError):
+            plans.append(Plan.parse(row))
+    return merge_plans(plans).crop(0, seconds)
+
+
+def merge_plans(plans: Sequence[Plan]) -> Plan:
+    return Plan([line for plan in plans for line in plan.lines], " ".join(plan.prose for plan in plans))
