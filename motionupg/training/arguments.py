@@ -1,0 +1,160 @@
+"""Every flag of the recipes. Each is also a key of a `--config` YAML file."""
+
+import difflib
+import json
+import os
+import sys
+from dataclasses import dataclass, field, fields
+from typing import Any, ClassVar
+
+import torch
+import transformers
+import trl
+import yaml
+
+from motionupg.codecs.configuration import MotionTokenizerConfig
+from motionupg.formats.files import read_text
+
+_TOKENIZER = MotionTokenizerConfig()
+
+
+def option(default: Any, help: str, **argparse_options: Any) -> Any:
+    metadata = {"help": help, **argparse_options}
+    if isinstance(default, list | dict):
+        return field(default_factory=default.copy, metadata=metadata)
+    return field(default=default, metadata=metadata)
+
+
+def mapping(value: dict | str | None, name: str) -> dict:
+    """A mapping from a config file, or the same typed on the command line: `'{FT2M: 1, M2M: 0.2}'`."""
+    try:
+        parsed = yaml.safe_load(value) if isinstance(value, str) else value
+    except yaml.YAMLError:
+        parsed = None
+    if not isinstance(parsed, dict):
+        raise ValueError(f"{name} must be a mapping such as '{{name: 1}}', not {value!r}")
+    return parsed
+
+
+def refuse_unknown(given: Any, known: Any, what: str) -> None:
+    for name in given:
+        if name not in known:
+            nearest = difflib.get_close_matches(str(name), list(known), 1, cutoff=0)
+            raise ValueError(f"unknown {what} {name!r}; the nearest is {nearest[0]!r}")
+
+
+@dataclass
+class TrainingArguments(transformers.TrainingArguments):
+    """transformers' own, with defaults that suit these recipes."""
+
+    DEFAULT_STEPS: ClassVar[int] = 2000
+
+    overwrite: bool = option(False, "Train again into an output_dir that holds a finished run.")
+    num_train_epochs: float = option(0.0, f"With neither this nor max_steps, a run takes {DEFAULT_STEPS} steps.")
+    learning_rate: float | None = option(None, "By default 2e-3 from nothing, and 2e-4 from trained weights.")
+    per_device_train_batch_size: int = option(32, "Sentences, or windows of motion, on each device.")
+    per_device_eval_batch_size: int = option(32, "The same, in validation.")
+    lr_scheduler_type: str = option("cosine", "Any scheduler of transformers.")
+    warmup_steps: float = option(0.03, "A number of steps or, below 1, a share of the run.")
+    adam_beta2: float = option(0.98, "AdamW's second decay rate.")
+    logging_steps: float = option(50, "Steps between log lines or, below 1, a share of the run.")
+    save_total_limit: int | None = option(2, "Checkpoints to keep.")
+    dataloader_num_workers: int | None = option(None, "By default none on a CPU, and most cores beside a GPU.")
+    remove_unused_columns: bool = option(False, "The recipes build their own batches.")
+    prediction_loss_only: bool = option(True, "Validation keeps losses, not logits.")
+    logging_nan_inf_filter: bool = option(False, "A loss that is not finite stops the run instead.")
+
+    def __post_init__(self) -> None:
+        if self.max_steps <= 0 and self.num_train_epochs <= 0:
+            self.max_steps = self.DEFAULT_STEPS
+        # Without this, two CPU processes would each run a training of their own.
+        self.use_cpu: bool = self.use_cpu or not torch.accelerator.is_available()
+        if self.dataloader_num_workers is None:
+            cores = (os.cpu_count() or 1) // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
+            self.dataloader_num_workers = 0 if self.use_cpu else min(max(cores - 2, 0), 14)
+        self.dataloader_persistent_workers = self.dataloader_num_workers > 0
+        super().__post_init__()
+
+
+@dataclass
+class DataArguments:
+    dataset: str | None = option(None, "A folder made by `motionupg prepare`.")
+    mirror: bool = option(True, "Also train on each clip's mirror image, with left and right exchanged in its words.")
+
+
+@dataclass
+class TokenizerArguments:
+    layers: int = option(_TOKENIZER.layers, "Residual codebooks for each part.")
+    decoupled: bool = option(_TOKENIZER.decoupled, "An encoder for each of six parts, or one for the whole body.")
+    semantic: bool = option(_TOKENIZER.semantic, "Give the decoder the caption and the plan, when there are any.")
+    codebook_size: int = option(_TOKENIZER.codebook_size, "Codes in a codebook.")
+    code_dim: int = option(_TOKENIZER.code_dim, "Width of a code's vector.")
+    encoder_width: int = option(_TOKENIZER.encoder_width, "Channels of each encoder.")
+    part_width: int = option(_TOKENIZER.part_width, "Width of the DiT block that fuses a part with its text.")
+    decoder_width: int = option(_TOKENIZER.decoder_width, "Channels of the decoder.")
+    text_width: int = option(_TOKENIZER.text_width, "Width of a text's vector.")
+    text_encoder: str | None = option(None, "A Hugging Face encoder, kept frozen. By default a small one is trained.")
+
+
+@dataclass
+class ModelArguments(trl.ModelConfig):
+    """trl's model and LoRA flags. `model_name_or_path` is a motion model, "starter" or any causal language model."""
+
+    motion_tokenizer: str | None = option(
+        None, "A motion tokenizer, or a model that has one. By default the starter's."
+    )
+    text_tokenizer: str | None = option(None, "For a model from nothing. By default one is trained on the dataset.")
+    architecture: dict | str | None = option({}, "For a model from nothing: changes to the small Llama's config.")
+    lora_task_type: str | None = option(None, "Leave unset: the model has a sampler of its own.")
+
+
+@dataclass
+class SentenceArguments:
+    """Fields that default to None come from the checkpoint that training starts from, if there is one."""
+
+    layout: str | None = option(None, "timeline (the default) or paper.", choices=["timeline", "paper"])
+    max_motion_steps: int | None = option(None, "The longest motion in a sentence, in steps of 0.2 s (50).")
+    code_rank: int | None = option(None, "Rank of the code embeddings (64); 0 gives free rows, as in the paper.")
+    dropout: float | None = option(None, "On the input and each residual branch (0.1 from nothing, else 0).")
+    text_weight: float | None = option(None, "Weight of a word in the loss, against one of 18 codes a step (3).")
+    sampling: dict | str | None = option({}, "Sampling settings to keep in the checkpoint as its defaults.")
+    tasks: dict | str | None = option({}, "Task names and weights. By default the recipe's own.")
+    plan_sources: dict | str | None = option(
+        {"measured": 0.8, "snippets": 0.15, "paragraphs": 0.05},
+        "Weights of the fine-grained texts: plans measured from the joints, and the dataset's own. {} uses none.",
+    )
+    speeds: list[float] = option([0.9, 1.0, 1.1], "Speeds at which each clip is played.")
+    summary_rate: float = option(0.25, "How often a caption made from the measured plan replaces the dataset's.")
+    text_dropout: float = option(0.1, "How often all text is left out, which guidance needs.")
+    plan_dropout: float = option(0.15, "How often the plan alone is left out.")
+    code_noise: float = option(0.3, "Up to this share of a sentence's input codes is replaced at random.")
+    balance: float = option(0.5, "Draw clips with rare movements more often: 0 not at all, 1 as often as common ones.")
+    max_length: int = option(2048, "Positions in a sentence. A longer one is drawn again, never cut.")
+    packing: bool = option(True, "Put several sentences in a row, if the backbone keeps them apart.")
+
+    def __post_init__(self) -> None:
+        for name in ("sampling", "tasks", "plan_sources"):
+            setattr(self, name, mapping(getattr(self, name), name))
+        if not self.speeds or min(self.speeds) <= 0:
+            raise ValueError(f"speeds must be positive, not {self.speeds}")
+
+
+def parse_arguments(*kinds: type, **defaults: Any) -> tuple[Any, ...]:
+    """One instance of each dataclass. Flags override the `--config` file, which overrides `defaults`."""
+    parser = trl.TrlParser(kinds, description=sys.modules["__main__"].__doc__, allow_abbrev=False)
+    parser.add_argument("--config", help="A YAML file of these flags.")
+    if path := parser.parse_known_args()[0].config:
+        try:
+            config = yaml.safe_load(read_text(path)) or {}
+        except yaml.YAMLError as error:
+            raise ValueError(f"{path} is not valid YAML: {error}") from error
+        defaults |= mapping(config, path)
+    names = {each.name for kind in kinds for each in fields(kind)}
+    refuse_unknown(defaults, names, "config key")
+    parser.set_defaults_with_config(**defaults)
+    *parsed, _, unknown = parser.parse_args_into_dataclasses(return_remaining_strings=True)
+    flags = [each.removeprefix("--").partition("=")[0] for each in unknown]
+    refuse_unknown(flags, names, "flag")
+    if flags:
+        raise ValueError(f"cannot read the arguments {json.dumps(unknown)}")
+    return tuple(parsed)

@@ -1,0 +1,38 @@
+"""Copy a trained model into the package as the starter, with 16-bit weights that load as 32-bit ones."""
+
+import argparse
+from pathlib import Path
+
+import torch
+from transformers import AutoModel, AutoTokenizer
+
+from motionupg.formats.files import replacing
+from motionupg.model.loading import STARTER
+
+LIMIT = 36_000_000
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("run", type=Path)
+    parser.add_argument("--out", type=Path, default=STARTER)
+    args = parser.parse_args()
+
+    model = AutoModel.from_pretrained(args.run)
+    with replacing(args.out) as draft:
+        model.to(torch.float16).save_pretrained(draft)
+        for config in (model.config, model.config.text_config, model.config.motion_config):
+            config.dtype, config.name_or_path = torch.float32, ""
+        model.config.save_pretrained(draft)
+        AutoTokenizer.from_pretrained(args.run).save_pretrained(draft)
+        if (card := args.out / "README.md").exists():
+            (draft / card.name).write_bytes(card.read_bytes())
+        (draft / "model.safetensors").chmod(0o644)  # safetensors writes for its owner alone
+        size = sum(path.stat().st_size for path in draft.iterdir())
+        if size > LIMIT:
+            raise SystemExit(f"the starter would take {size:,} bytes, and may take {LIMIT:,}")
+    print(f"Packed {size / 1e6:.1f} MB into {args.out}.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,34 @@
+"""Train the part-wise motion tokenizer on a prepared dataset."""
+
+from motionupg.apps.cli import one_line_errors
+from motionupg.training.arguments import DataArguments, TokenizerArguments, TrainingArguments, parse_arguments
+from motionupg.training.motion_tokenizer import joint_error, new_tokenizer, tokenizer_trainer
+from motionupg.training.sources import load_training_data
+from motionupg.training.trainer import check_output
+
+
+def main() -> None:
+    shape, data, args = parse_arguments(
+        TokenizerArguments,
+        DataArguments,
+        TrainingArguments,
+        output_dir="runs/tokenizer",
+        learning_rate=1.5e-3,
+    )
+    check_output(args)
+    dataset = load_training_data(data.dataset)
+    tokenizer = new_tokenizer(shape, dataset["train"], args.seed)
+
+    trainer = tokenizer_trainer(tokenizer, dataset, data, args)
+    trainer.run()
+    trainer.finish()
+
+    if trainer.is_world_process_zero():
+        split = "validation" if "validation" in dataset else "train"
+        error = joint_error(tokenizer.eval(), dataset[split])
+        print(f"Error on the {split} clips: {error:.1f} mm a joint, relative to the root.")
+
+
+if __name__ == "__main__":
+    with one_line_errors():
+        main()
