@@ -3,6 +3,7 @@
 import argparse
 import tempfile
 
+from motionupg.apps.cli import one_line_errors
 from motionupg.apps.evaluate import add_model_arguments, sampling
 from motionupg.evaluation.evaluate import evaluate
 from motionupg.evaluation.tables import as_markdown
@@ -25,4 +26,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with one_line_errors():
+        main()

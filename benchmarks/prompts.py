@@ -4,6 +4,7 @@ import argparse
 
 from tqdm import tqdm
 
+from motionupg.apps.cli import one_line_errors
 from motionupg.apps.evaluate import add_model_arguments, sampling
 from motionupg.evaluation.jobs import batches
 from motionupg.evaluation.prompts import load_items, rates
@@ -48,4 +49,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with one_line_errors():
+        main()

@@ -180,7 +180,7 @@ class _Tally:
             self.shown = showcase(repeat, results)
         if "own_plan" in results and not any(results["own_plan"]["plans"]):
             self.notes.add("The model wrote no plans of its own, so own_plan is the caption alone.")
-        if "text_to_motion" in repeat.rows and (count := len(repeat.samples)) <= metrics.DIVERSITY_PAIRS:
+        if "text_to_motion" in repeat.rows and 1 < (count := len(repeat.samples)) <= metrics.DIVERSITY_PAIRS:
             self.notes.add(f"Diversity over the standard 300 pairs needs 320 clips; this is over {count - 1} pairs.")
         self.notes |= repeat.notes
 

@@ -28,7 +28,7 @@ EXPLANATIONS = {
     "text_to_motion": "The reference plan is made from the real clip, so it leaks the answer: compare other work with "
     "the model's own plan. Real motion's FID is between two crops of the same clips.",
     "multimodality": "How far apart the motions made from one caption lie. Real motion has one take a caption.",
-    "realism": "Measured on the joints. A distance to the training set far below real motion's suggests copying.",
+    "realism": "Measured on the joints. A distance to the training set near the tokenizer's error suggests copying.",
     "plans": "F1 over eight body states in each half second, against the real clip.",
     "prompts": "Model-written prompts and plans, judged on the joints. Unrelated real clips show the chance rate.",
     "tokenizer": "Real clips encoded and decoded, without foot locking.",
@@ -94,7 +94,7 @@ def _plot(name: str, scores: Scores, kinds: Sequence[str]) -> str:
     bars = [(row, own[name], kind) for (row, own), kind in zip(scores.items(), kinds, strict=True) if name in own]
     left, length, pitch = 180, 125, 20
     scale = length / (max(figure["mean"] + (figure["ci95"] or 0) for _, figure, _ in bars) or 1)
-    marks = [f'<text y="12" font-weight="650">{METRICS[name].label}</text>']
+    marks = [f'<text x="{left}" y="12" text-anchor="middle" font-weight="650">{METRICS[name].label}</text>']
     for index, (row, figure, kind) in enumerate(bars):
         y, width, reach = 30 + pitch * index, figure["mean"] * scale, (figure["ci95"] or 0) * scale
         marks.append(
@@ -112,7 +112,8 @@ def _samples(shown: Sequence[Shown]) -> str:
     for facts, joints, reference in shown:
         value = cell(facts["by"], {"mean": facts["value"], "ci95": None})
         plan = Plan.parse(facts["plan"])
-        made.append(player_block(joints, f"{facts['rank'].capitalize()} ({value}): {facts['caption']}", plan.lines))
+        player = player_block(joints, f"{facts['rank'].capitalize()} ({value})", plan.lines)
+        made.append(f"<div>{player}<p>{escape(facts['caption'])}</p></div>")
         real.append(player_block(reference, f"Real: {facts['clip']}"))
     return (
         f"<h2>Samples</h2><p>{escape(ROWS[first['row']])}, first repeat, ranked by {METRICS[first['by']].label}. "

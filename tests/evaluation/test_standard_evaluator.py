@@ -8,6 +8,7 @@ import pytest
 import torch
 from scipy.special import expit
 
+from motionupg.data.humanml3d import read_captions
 from motionupg.evaluation.evaluator_loading import load_evaluator
 
 WORDS = ["unk", "sos", "eos", "a", "person", "walk", "left", "slowly"]
@@ -130,3 +131,14 @@ def test_a_file_that_would_run_code_is_refused(published, tmp_path, name):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(ValueError, match=r"finest\.tar"):
         load_evaluator(tmp_path, "cpu")
+
+
+def test_every_caption_that_prepare_reads_has_its_tagged_words(published, shared, tmp_path):
+    for name in ("checkpoints", "glove"):
+        (tmp_path / name).symlink_to(published[0] / name)
+    for name in ("texts", "evaluator/mean.npy", "evaluator/std.npy"):
+        (tmp_path / Path(name).name).symlink_to(shared / "humanml3d" / name)
+    labels = [label for path in (tmp_path / "texts").iterdir() for label in read_captions(path)]
+    captions = {caption for label in labels for caption in label.captions}
+    assert len(captions) > 50
+    assert np.isfinite(load_evaluator(tmp_path, "cpu").embed_texts(sorted(captions))).all()
