@@ -53,10 +53,7 @@ class Subject:
         self.module = loaded if self.pipe is None else self.pipe.model
         self.tokenizer = loaded if self.pipe is None else self.module.motion_tokenizer
         self.overrides = {name: value for name, value in (sampling or {}).items() if value is not None}
-
-    @property
-    def sampling(self) -> dict[str, Any]:
-        return {} if self.pipe is None else asdict(self.pipe.defaults.but(**self.overrides))
+        self.sampling = {} if self.pipe is None else asdict(self.pipe.defaults.but(**self.overrides))
 
     def generate(
         self,

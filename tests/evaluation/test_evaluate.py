@@ -101,6 +101,18 @@ def test_only_the_reference_condition_sees_a_plan_made_from_the_answer(acted, tm
     assert report["evaluator"] == dataset_evaluator(acted, "cpu").name
 
 
+def test_the_datasets_snippets_can_be_the_reference_plan(acted, tmp_path):
+    first, second = select_clips(load_prepared(acted), "test", limit=2)
+    worded = replace(first, features=first.features[:40], snippets=["", "Nod.", "Nod.", ""])
+    save_prepared({"test": [worded, second]}, tmp_path / "data")
+    actor = Actor(acted)
+    options = {"sections": ["plans"], "conditions": ["reference_plan"], "reference_plans": "dataset", "repeats": 1}
+    assert evaluate(actor, tmp_path / "data", tmp_path / "out", **options)["dataset"]["clips"] == 1
+    ((start, end, text),) = actor.calls[0]["plan"][0].lines
+    assert 0.3 <= start <= 0.5
+    assert (end - start, text) == (pytest.approx(1), "Nod.")
+
+
 def test_nan_samples_are_counted_and_are_misses(acted, tmp_path):
     actor = Actor(acted, lambda joints, caption: joints * np.nan if "runs" in caption else joints)
     report = evaluate(actor, acted, tmp_path, **QUICK)
