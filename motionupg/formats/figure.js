@@ -35,6 +35,7 @@ function solids(pose) {
   const waist = unit(add(hips, across));
   const pair = (centre, axis, half, radius) => [-half, half].map((k) => [add(centre, axis, k), radius]);
   const chest = mix(at.spine3, mix(at.left_shoulder, at.right_shoulder, 0.5), 0.6);
+  const yoke = [[at.right_shoulder, 0.035], [mix(chest, at.neck, 0.5), 0.058], [at.left_shoulder, 0.035]];
   const seat = mix(at.left_hip, at.right_hip, 0.5);
 
   // The neck-to-head bone leans forward at rest, so the skull stands that much behind it.
@@ -47,9 +48,8 @@ function solids(pose) {
   const eyes = pair(add(skull, forward, 0.084), cross(up, forward), 0.036, 0.014);
 
   const parts = [
-    solid("centre", [at.right_shoulder, 0.044], [mix(chest, at.neck, 0.5), 0.058], [at.left_shoulder, 0.044]),
     solid("centre", [seat, 0.07], ...pair(mix(seat, at.pelvis, 0.4), hips, 0.06, 0.088), ...pair(at.spine1, waist, 0.035, 0.078), [at.spine1, 0.07]),
-    solid("centre", [at.spine1, 0.07], ...pair(at.spine1, waist, 0.035, 0.078), ...pair(at.spine2, across, 0.045, 0.088), ...pair(chest, across, 0.075, 0.088), [chest, 0.08]),
+    solid("centre", [at.spine1, 0.07], ...pair(at.spine1, waist, 0.035, 0.078), ...pair(at.spine2, across, 0.045, 0.088), ...pair(chest, across, 0.075, 0.088), ...yoke, [chest, 0.08]),
     solid("centre", [mix(chest, at.neck, 0.6), 0.05], [mix(at.neck, at.head, 0.35), 0.04]),
     solid("centre", [add(add(skull, up, -0.07), forward, 0.028), 0.062], [skull, 0.097]),
     solid("centre", [add(add(skull, forward, 0.095), up, -0.02), 0.01], [add(add(skull, forward, 0.108), up, -0.036), 0.014]),
