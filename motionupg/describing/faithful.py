@@ -24,6 +24,7 @@ _ACTIONS = {
 _CLAUSE_END = re.compile(r"[.,;:!?\n]|\b(?:(?<!left )(?<!right )and|and(?! (?:left|right))|while|then|as|before|but)\b")
 _SIDE = re.compile(r"\b(left|right)(?:wards?)?\b((?:[- ](?:upper|lower))?[- ]\w+)?")
 _PAIR = re.compile(r"\b(?:(?:fore)?arms|hands|elbows|wrists|shoulders|legs|feet|knees|ankles|(?:each|other) \w+)\b")
+_TRAVEL = re.compile(r"\b(?:step|walk|run|jump|hop)\w* (forward|back)", re.IGNORECASE)
 _OTHER = {"left": "right", "right": "left"}
 
 
@@ -55,6 +56,9 @@ def objection(text: str, notes: Plan, caption: str = "") -> str | None:
     if named - _limbs(f"{source}. {caption}") or sided - allowed:
         return "adds a body part"
     if any(not claim.subject for claim in claims) and all(claim.subject for claim in [*starts, *_claims(caption)]):
+        return "adds a direction"
+    ways = {way.lower() for way in _TRAVEL.findall(text)}
+    if any(not re.search(_ACTIONS[f"goes {way}"], f"{source}. {caption}".lower()) for way in ways):
         return "adds a direction"
     if 2 * len(_limbs(text) & _limbs(source)) < len(_limbs(source)):
         return "leaves out most body parts"

@@ -31,6 +31,7 @@ IN_TURN = "0-1s: raise the left hand\n1-2s: raise the right hand"
         (IN_TURN, "He raises the right hand and then raises the left hand.", SWAP),
         ("0-1s: bend both knees", "He bends the left knee and the right knee.", None),
         ("0-1s: walk forward", "He walks forward, swinging the left arm.", PART),
+        ("0-1s: jump forward", "He jumps forward, then jumps backward.", "adds a direction"),
     ],
 )
 def test_a_rewrite_is_judged_by_its_sides_and_parts(notes, text, expected):
