@@ -9,14 +9,18 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from motionupg.body.rotations import X, Y, Z, arc, turn_about_y, unit
-from motionupg.body.skeleton import CHAINS, JOINT_NAMES, PARENTS, Joint
+from motionupg.body.skeleton import BODY_JOINT_COUNT, CHAINS, FINGERS, HAND_JOINT_COUNT, HAND_PARENTS, KNUCKLES, Joint
 
 CONTACT_JOINTS = (Joint.LEFT_ANKLE, Joint.LEFT_FOOT, Joint.RIGHT_ANKLE, Joint.RIGHT_FOOT)
 CONTACT_SQUARED_STEP = 0.002
 HEADING_SMOOTHING_FRAMES = 20
 
 # The published rotation columns refer to these directions, which are not a pose that a body can take.
-_RAW_DIRECTIONS = np.array([Y, X, -X, Y, -Y, -Y, Y, -Y, -Y, Y, Z, Z, Y, X, -X, Z, -Y, -Y, -Y, -Y, -Y, -Y])
+_RAW_BODY = [Y, X, -X, Y, -Y, -Y, Y, -Y, -Y, Y, Z, Z, Y, X, -X, Z, -Y, -Y, -Y, -Y, -Y, -Y]
+_RAW_DIRECTIONS = np.vstack([_RAW_BODY, np.repeat([X, -X], FINGERS[0].size, axis=0)])
+# Every chain starts from the pelvis's rotation, even an arm or a finger.
+_BONE_BEFORE = np.array(HAND_PARENTS)
+_BONE_BEFORE[[*(chain[1] for chain in CHAINS), *KNUCKLES.flat]] = Joint.PELVIS
 
 
 @dataclass(frozen=True)
@@ -89,11 +93,27 @@ class FeatureLayout:
         return np.flatnonzero(chosen)
 
 
-LAYOUT = FeatureLayout(len(JOINT_NAMES))
+LAYOUT = FeatureLayout(BODY_JOINT_COUNT)
+HAND_LAYOUT = FeatureLayout(HAND_JOINT_COUNT)
+_LAYOUTS = {layout.width: layout for layout in (LAYOUT, HAND_LAYOUT)}
+WIDTHS = tuple(_LAYOUTS)
+_BODY_COLUMNS = HAND_LAYOUT.columns(Joint)
+
+
+def layout_of(features: np.ndarray) -> FeatureLayout:
+    """features: (..., 263 or 623)."""
+    if features.shape[-1] not in _LAYOUTS:
+        raise ValueError(f"features must be {LAYOUT.width} or {HAND_LAYOUT.width} wide, not {features.shape[-1]}")
+    return _LAYOUTS[features.shape[-1]]
+
+
+def body_features(features: np.ndarray) -> np.ndarray:
+    """features: (..., 263 or 623) -> (..., 263): those of the body without its fingers."""
+    return features if layout_of(features) is LAYOUT else features.take(_BODY_COLUMNS, axis=-1)
 
 
 def joints_to_features(joints: np.ndarray) -> np.ndarray:
-    """joints: (frames, 22, 3), metres -> (frames, 263) float32.
+    """joints: (frames, 22 or 52, 3), metres -> (frames, 263 or 623) float32.
 
     The joints are taken as they stand, so row 0 turns from +Z to wherever the body faces. Pass a cut from a longer
     take through `transforms.start_at_origin` first, as HumanML3D does with each of its clips.
@@ -116,15 +136,16 @@ def joints_to_features(joints: np.ndarray) -> np.ndarray:
 
 
 def features_to_joints(features: np.ndarray) -> np.ndarray:
-    """features: (..., frames, 263) -> (..., frames, 22, 3) float32, metres, starting above the origin."""
+    """features: (..., frames, 263 or 623) -> (..., frames, 22 or 52, 3) float32, metres, starting above the origin."""
     features = np.asarray(features, dtype=np.float64)
-    turn = features[..., LAYOUT.turn]
+    layout = layout_of(features)
+    turn = features[..., layout.turn]
     next_heading = -2 * np.cumsum(turn, axis=-2)
     heading = next_heading + 2 * turn
-    travel = turn_about_y(np.insert(features[..., LAYOUT.travel], 1, 0, axis=-1), next_heading[..., 0])
+    travel = turn_about_y(np.insert(features[..., layout.travel], 1, 0, axis=-1), next_heading[..., 0])
     path = np.cumsum(travel, axis=-2) - travel
-    local = np.concatenate([features[..., LAYOUT.height] * Y, features[..., LAYOUT.positions]], axis=-1)
-    local = local.reshape(*features.shape[:-1], LAYOUT.joint_count, 3)
+    local = np.concatenate([features[..., layout.height] * Y, features[..., layout.positions]], axis=-1)
+    local = local.reshape(*features.shape[:-1], layout.joint_count, 3)
     return (turn_about_y(local, heading) + path[..., None, :]).astype(np.float32)
 
 
@@ -142,8 +163,7 @@ def _heading(joints: np.ndarray) -> np.ndarray:
 
 def _chain_rotations(joints: np.ndarray, to_local: np.ndarray) -> np.ndarray:
     """Each bone's rotation from the bone before it in its chain, as the first two matrix columns."""
-    world = arc(_RAW_DIRECTIONS, joints - joints[:, PARENTS])
+    count = joints.shape[1]
+    world = arc(_RAW_DIRECTIONS[:count], joints - joints[:, HAND_PARENTS[:count]])
     world[:, Joint.PELVIS] = turn_about_y(np.eye(3), to_local).mT
-    before = np.array(PARENTS)
-    before[[chain[1] for chain in CHAINS]] = Joint.PELVIS
-    return (world[:, before].mT @ world).mT[:, 1:, :2]
+    return (world[:, _BONE_BEFORE[:count]].mT @ world).mT[:, 1:, :2]

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
 from motionupg.body.rotations import Y, across, length, unit
-from motionupg.body.skeleton import FPS, OFFSETS, Joint
+from motionupg.body.skeleton import BODY_JOINT_COUNT, FPS, OFFSETS, Joint
 
 KNEES = [Joint.LEFT_KNEE, Joint.RIGHT_KNEE]
 ANKLES = [Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE]
@@ -38,11 +38,11 @@ def planted_frames(ankle: np.ndarray, shin: np.ndarray, fps: float) -> np.ndarra
 
 
 def find_floor(joints: np.ndarray) -> float:
-    """joints: (frames, 22, 3) at 20 fps -> the height of the lowest surface that the body keeps coming to rest on."""
+    """joints: (frames, 22 or 52, 3) at 20 fps -> the height of the lowest surface that the body keeps resting on."""
     # Where the capture lost its subject, the body sits somewhere else until it snaps back. Trust the longest stretch.
     height = joints[:, Joint.PELVIS, 1]
     stretch = np.cumsum(np.abs(np.diff(height, prepend=height[0])) * FPS > _IMPOSSIBLE_SPEED)
-    joints = joints[stretch == np.bincount(stretch).argmax()]
+    joints = joints[stretch == np.bincount(stretch).argmax(), :BODY_JOINT_COUNT]
     clearance = joints[..., 1] - _RESTING_HEIGHTS
     touched = _lowest_level(clearance.min(axis=1), FPS)
     shins = unit(joints[:, KNEES] - joints[:, ANKLES])
@@ -81,7 +81,7 @@ def lift_toes(ankles: np.ndarray, feet: np.ndarray) -> np.ndarray:
 
 def keep_above_floor(joints: np.ndarray) -> np.ndarray:
     """Raise the body for just the moments in which it sinks under y = 0; a dipping toe only tips its foot up."""
-    depth = -joints[..., 1]
+    depth = -joints[:, :BODY_JOINT_COUNT, 1]
     depth[:, ANKLES] += ANKLE_HEIGHT / 2
     depth[:, FEET] = 0
     raised = joints + envelope(depth.max(axis=1), reach=2)[:, None, None] * Y

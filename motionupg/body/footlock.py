@@ -21,7 +21,7 @@ _RELEASE = 0.6
 
 
 def lock_feet(joints: np.ndarray, contacts: np.ndarray | None = None) -> np.ndarray:
-    """joints: (frames, 22, 3), metres, with the floor at 0 -> the same with planted feet held still, float32.
+    """joints: (frames, 22 or 52, 3), metres, with the floor at 0 -> the same with planted feet held still, float32.
 
     contacts: (frames, 4) from 0 to 1, as in the features. They can only release a foot: HumanML3D's contacts have no
     height test, so they also hold at the top of a jump. Bones keep their lengths.

@@ -5,8 +5,24 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
+from motionupg.body.fingers import finger_rotations, fit_fingers
 from motionupg.body.rotations import X, Y, Z, across, aim, arc, cross, dot, length, ramp, rotate, unit
-from motionupg.body.skeleton import BONE_LENGTHS, LEFT_ARM, LEFT_LEG, OFFSETS, PARENTS, RIGHT_ARM, RIGHT_LEG, Joint
+from motionupg.body.skeleton import (
+    BODY_JOINT_COUNT,
+    BONE_LENGTHS,
+    FINGERS,
+    HAND_JOINT_COUNT,
+    HAND_OFFSETS,
+    HAND_PARENTS,
+    LEFT_ARM,
+    LEFT_LEG,
+    OFFSETS,
+    PARENTS,
+    RIGHT_ARM,
+    RIGHT_LEG,
+    WRISTS,
+    Joint,
+)
 
 # The joints that carry three others rigidly: the left one, the right one and the one above.
 RIGID_BODIES = {
@@ -32,17 +48,18 @@ def pose_chain(
     return np.moveaxis(places, 0, -2), np.moveaxis(turns, 0, -3)
 
 
-def forward_kinematics(root: np.ndarray, rotations: np.ndarray, offsets: np.ndarray = OFFSETS) -> np.ndarray:
-    """root: (frames, 3), metres; rotations: (frames, 22, 3, 3), local -> joints (frames, 22, 3) float32."""
-    translations = np.tile(offsets, (len(root), 1, 1))
+def forward_kinematics(root: np.ndarray, rotations: np.ndarray, offsets: np.ndarray = HAND_OFFSETS) -> np.ndarray:
+    """root: (frames, 3), metres; rotations: (frames, 22 or 52, 3, 3), local -> joints, float32."""
+    count = rotations.shape[1]
+    translations = np.tile(offsets[:count], (len(root), 1, 1))
     translations[:, Joint.PELVIS] = root
-    return pose_chain(PARENTS, translations, rotations)[0].astype(np.float32)
+    return pose_chain(HAND_PARENTS[:count], translations, rotations)[0].astype(np.float32)
 
 
 def bones_of(joints: np.ndarray) -> np.ndarray:
-    """joints: (frames, 22, 3) -> each joint from its parent; the pelvis from the origin."""
+    """joints: (frames, 22 or 52, 3) -> each joint from its parent; the pelvis from the origin."""
     joints = np.asarray(joints, dtype=np.float64)
-    bones = joints - joints[:, PARENTS]
+    bones = joints - joints[:, HAND_PARENTS[: joints.shape[1]]]
     bones[:, Joint.PELVIS] = joints[:, Joint.PELVIS]
     return bones
 
@@ -50,43 +67,47 @@ def bones_of(joints: np.ndarray) -> np.ndarray:
 def chain_bones(bones: np.ndarray) -> np.ndarray:
     """The inverse of `bones_of`."""
     joints = bones.copy()
-    for joint, parent in enumerate(PARENTS[1:], start=1):
+    for joint, parent in enumerate(HAND_PARENTS[1 : bones.shape[1]], start=1):
         joints[:, joint] += joints[:, parent]
     return joints
 
 
 def fit_skeleton(joints: np.ndarray) -> np.ndarray:
-    """joints: (frames, 22, 3) -> the same pose on the standard skeleton, float32.
+    """joints: (frames, 22 or 52, 3) -> the same pose on the standard skeleton, float32.
 
-    Bones keep their directions and take their exact lengths; pelvis and chest take their rigid shapes.
+    Bones keep their directions and take their exact lengths; pelvis, chest and palms take their rigid shapes.
     """
     bones = bones_of(joints)
-    fitted = unit(bones, default=unit(OFFSETS)) * BONE_LENGTHS[:, None]
+    fitted = bones.copy()
+    fitted[:, :BODY_JOINT_COUNT] = unit(bones[:, :BODY_JOINT_COUNT], default=unit(OFFSETS)) * BONE_LENGTHS[:, None]
     fitted[:, Joint.PELVIS] = bones[:, Joint.PELVIS]
     for body, carried in RIGID_BODIES.items():
         fitted[:, carried] = OFFSETS[carried] @ _rigid_rotation(bones, body).mT
+    if bones.shape[1] == HAND_JOINT_COUNT:
+        fitted[:, FINGERS] = fit_fingers(bones[:, FINGERS])
     return chain_bones(fitted).astype(np.float32)
 
 
 def solve_rotations(joints: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """joints: (frames, 22, 3) -> the pelvis's positions (frames, 3) and local rotations (frames, 22, 3, 3).
+    """joints: (frames, 22 or 52, 3) -> the pelvis's positions (frames, 3) and local rotations (frames, joints, 3, 3).
 
-    `forward_kinematics` gives back any joints that fit the skeleton. Knees and elbows bend as hinges. Positions do
-    not show how a forearm, a foot or the head is twisted, so those get no twist.
+    `forward_kinematics` gives back any joints that fit the skeleton. Knees, elbows and fingers bend as hinges.
+    Positions do not show how a forearm, a foot or the head is twisted, so those get no twist. With fingers, the
+    wrist has the palm's whole rotation.
     """
     bones = bones_of(joints)
     return bones[:, Joint.PELVIS], local_rotations(world_rotations(bones))
 
 
 def local_rotations(world: np.ndarray) -> np.ndarray:
-    """world: (frames, 22, 3, 3) -> each joint's rotation in its parent's axes."""
-    local = world[:, PARENTS].mT @ world
+    """world: (frames, 22 or 52, 3, 3) -> each joint's rotation in its parent's axes."""
+    local = world[:, HAND_PARENTS[: world.shape[1]]].mT @ world
     local[:, Joint.PELVIS] = world[:, Joint.PELVIS]
     return local
 
 
 def world_rotations(bones: np.ndarray) -> np.ndarray:
-    """bones: (frames, 22, 3), as from `bones_of` -> each joint's rotation in the world, (frames, 22, 3, 3)."""
+    """bones: (frames, 22 or 52, 3), as from `bones_of` -> world rotations (frames, joints, 3, 3)."""
     world = np.empty((*bones.shape, 3))
 
     def swing(joint: Joint, child: Joint) -> None:
@@ -110,6 +131,8 @@ def world_rotations(bones: np.ndarray) -> np.ndarray:
         middle = unit(OFFSETS[elbow]) + 0.5 * (Z - Y)
         world[:, shoulder] = _limb_rotation(world[:, collar], bones, elbow, wrist, bend=Z, middle=middle)
         swing(elbow, wrist)
+    if bones.shape[1] == HAND_JOINT_COUNT:
+        world[:, WRISTS], world[:, FINGERS] = finger_rotations(bones[:, FINGERS])
     return world
 
 

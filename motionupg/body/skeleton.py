@@ -1,4 +1,4 @@
-"""HumanML3D's skeleton of 22 joints: metres, Y up, facing +Z, left at +X."""
+"""HumanML3D's skeleton of 22 joints, and the 52 that add fingers to it: metres, Y up, facing +Z, left at +X."""
 
 from enum import IntEnum
 from itertools import pairwise
@@ -45,11 +45,6 @@ CHAINS = (LEFT_LEG, RIGHT_LEG, SPINE, LEFT_ARM, RIGHT_ARM)
 _PARENT = {child: int(parent) for chain in CHAINS for parent, child in pairwise(chain)}
 PARENTS = tuple(_PARENT.get(joint, -1) for joint in Joint)
 
-_OTHER_SIDE = {"left": "right", "right": "left"}
-MIRRORED = tuple(
-    JOINT_NAMES.index("_".join(_OTHER_SIDE.get(word, word) for word in name.split("_"))) for name in JOINT_NAMES
-)
-
 # Each joint from its parent, in a T-pose with flat feet. The bone lengths, and the shapes of pelvis and chest, are
 # those of HumanML3D's reference clip, which is not quite symmetric.
 OFFSETS = np.array(
@@ -79,3 +74,45 @@ OFFSETS = np.array(
     ]
 )
 BONE_LENGTHS = np.linalg.norm(OFFSETS, axis=1)
+
+# The HAND_ tables are for all 52 joints. They begin with the body's, so `table[:count]` serves either skeleton.
+FINGER_NAMES = ("index", "middle", "pinky", "ring", "thumb")
+HAND_JOINT_NAMES = JOINT_NAMES + tuple(
+    f"{side}_{finger}{segment}" for side in ("left", "right") for finger in FINGER_NAMES for segment in (1, 2, 3)
+)
+BODY_JOINT_COUNT, HAND_JOINT_COUNT = len(JOINT_NAMES), len(HAND_JOINT_NAMES)
+JOINT_COUNTS = (BODY_JOINT_COUNT, HAND_JOINT_COUNT)
+
+WRISTS = [Joint.LEFT_WRIST, Joint.RIGHT_WRIST]
+FINGERS = np.arange(BODY_JOINT_COUNT, HAND_JOINT_COUNT).reshape(2, len(FINGER_NAMES), 3)
+"""The joints by side (left first), finger and segment (knuckle first)."""
+KNUCKLES = FINGERS[..., 0]
+HAND_PARENTS = PARENTS + tuple(
+    int(parent)
+    for wrist, hand in zip(WRISTS, FINGERS, strict=True)
+    for finger in hand
+    for parent in (wrist, *finger[:2])
+)
+
+_OTHER_SIDE = {"left": "right", "right": "left"}
+HAND_MIRRORED = tuple(
+    HAND_JOINT_NAMES.index("_".join(_OTHER_SIDE.get(word, word) for word in name.split("_")))
+    for name in HAND_JOINT_NAMES
+)
+
+SIDE_SIGNS = np.array([(1, 1, 1), (-1, 1, 1)])
+"""Multiplies a vector of the left side, and gives that of each side."""
+
+# A generic adult's left hand, flat and palm down. The last offset of each finger leads to its tip, which is no joint.
+_LEFT_HAND = np.array(
+    [
+        [(0.096, 0.0, 0.022), (0.036, 0.0, 0.0), (0.023, 0.0, 0.0), (0.021, 0.0, 0.0)],  # index
+        [(0.100, 0.002, 0.0), (0.038, 0.0, 0.0), (0.025, 0.0, 0.0), (0.022, 0.0, 0.0)],  # middle
+        [(0.083, -0.007, -0.040), (0.026, 0.0, 0.0), (0.018, 0.0, 0.0), (0.019, 0.0, 0.0)],  # pinky
+        [(0.094, -0.001, -0.021), (0.034, 0.0, 0.0), (0.024, 0.0, 0.0), (0.022, 0.0, 0.0)],  # ring
+        [(0.032, -0.016, 0.024), (0.027, -0.006, 0.024), (0.0225, -0.005, 0.020), (0.018, -0.004, 0.016)],  # thumb
+    ]
+)
+_HANDS = _LEFT_HAND * SIDE_SIGNS[:, None, None]
+FINGERTIPS = _HANDS[:, :, 3]
+HAND_OFFSETS = np.vstack([OFFSETS, _HANDS[:, :, :3].reshape(-1, 3)])

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.ndimage import convolve1d
 
 from motionupg.body.rotations import X, Z, turn_about_y
-from motionupg.body.skeleton import MIRRORED, Joint
+from motionupg.body.skeleton import HAND_MIRRORED, Joint
 
 # The low-pass filter: where it halves the signal, as a share of the new rate, and its reach in new frames.
 _CUTOFF = 0.42
@@ -12,21 +12,21 @@ _REACH = 6
 
 
 def mirror_joints(joints: np.ndarray) -> np.ndarray:
-    """joints: (..., 22, 3) -> the same motion with left and right exchanged."""
-    mirrored = joints[..., MIRRORED, :]
+    """joints: (..., 22 or 52, 3) -> the same motion with left and right exchanged."""
+    mirrored = joints[..., HAND_MIRRORED[: joints.shape[-2]], :]
     mirrored[..., 0] *= -1
     return mirrored
 
 
 def facing(joints: np.ndarray) -> np.ndarray:
-    """joints: (..., 22, 3) -> the angle from +Z, leftwards in radians, that hips and shoulders face."""
+    """joints: (..., 22 or 52, 3) -> the angle from +Z, leftwards in radians, that hips and shoulders face."""
     left = joints[..., [Joint.LEFT_HIP, Joint.LEFT_SHOULDER], :].sum(axis=-2)
     right = joints[..., [Joint.RIGHT_HIP, Joint.RIGHT_SHOULDER], :].sum(axis=-2)
     return np.arctan2(right[..., 2] - left[..., 2], left[..., 0] - right[..., 0])
 
 
 def start_at_origin(joints: np.ndarray) -> np.ndarray:
-    """joints: (frames, 22, 3) -> the clip moved along the floor so that it starts at the origin, facing +Z."""
+    """joints: (frames, 22 or 52, 3) -> the clip moved along the floor so that it starts at the origin, facing +Z."""
     return turn_about_y(joints - joints[0, Joint.PELVIS] * (X + Z), -facing(joints[0])).astype(joints.dtype)
 
 

@@ -197,7 +197,7 @@ def bends_over(joints: np.ndarray, side: str) -> float:
 
 def stands_still(joints: np.ndarray, side: str) -> float:
     """Upright throughout, with no joint more than 15 cm from its usual place."""
-    drift = np.linalg.norm(joints - np.median(joints, axis=0), axis=-1).max()
+    drift = np.linalg.norm(joints - np.median(joints, axis=0), axis=-1)[:, : len(Joint)].max()
     return float(min(2 - drift / 0.15, joints[:, Joint.PELVIS, 1].min() / 0.8, _trunk(joints)[1].min() / 0.4))
 
 

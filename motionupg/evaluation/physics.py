@@ -1,9 +1,9 @@
-"""What feature metrics miss. `joints` is (frames, 22, 3), metres, Y up, with the floor at 0."""
+"""What feature metrics miss. `joints` is (frames, 22 or 52, 3), metres, with the floor at 0. Only the body counts."""
 
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
-from motionupg.body.skeleton import FPS, Joint
+from motionupg.body.skeleton import BODY_JOINT_COUNT, FPS, Joint
 
 CONTACT_HEIGHT = 0.05
 SKATING_SPEED = 0.5
@@ -20,17 +20,17 @@ def foot_skating(joints: np.ndarray) -> float:
 
 def penetration(joints: np.ndarray) -> float:
     """Millimetres by which the lowest joint is under the floor, averaged over frames."""
-    return float(1000 * np.maximum(-joints[..., 1].min(axis=1), 0).mean())
+    return float(1000 * np.maximum(-joints[:, :BODY_JOINT_COUNT, 1].min(axis=1), 0).mean())
 
 
 def floating(joints: np.ndarray) -> float:
     """Millimetres by which the lowest joint is above contact height, averaged over frames."""
-    return float(1000 * np.maximum(joints[..., 1].min(axis=1) - CONTACT_HEIGHT, 0).mean())
+    return float(1000 * np.maximum(joints[:, :BODY_JOINT_COUNT, 1].min(axis=1) - CONTACT_HEIGHT, 0).mean())
 
 
 def jerk(joints: np.ndarray) -> float:
     """The mean size of the joints' third derivative, in m/s³."""
-    return float(np.linalg.norm(np.diff(joints, 3, axis=0), axis=-1).mean() * FPS**3)
+    return float(np.linalg.norm(np.diff(joints[:, :BODY_JOINT_COUNT], 3, axis=0), axis=-1).mean() * FPS**3)
 
 
 def world_error(reference: np.ndarray, joints: np.ndarray) -> float:

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from motionupg.body.features import LAYOUT, features_to_joints, joints_to_features
+from motionupg.body.features import WIDTHS, FeatureLayout, features_to_joints, joints_to_features
 from motionupg.body.rotations import length
-from motionupg.body.skeleton import FPS, Joint
+from motionupg.body.skeleton import FPS, JOINT_COUNTS, Joint
 from motionupg.body.transforms import mirror_joints, resample
 from motionupg.formats.arrays import read_npy, read_npz, write_npy, write_npz
 from motionupg.formats.bvh import write_bvh
@@ -23,28 +23,39 @@ from motionupg.motion.words import mirror_words
 
 LOAD_SUFFIXES = (".bvh", ".npy", ".npz")
 SAVE_SUFFIXES = (".bvh", ".npy", ".npz", ".html")
-_JOINTS_SHAPE = (LAYOUT.joint_count, 3)
+_SHAPES: dict[str, list[tuple[int, ...]]] = {
+    "joints": [(count, 3) for count in JOINT_COUNTS],
+    "features": [(width,) for width in WIDTHS],
+}
 _MAX_METRES = 1e6
 _MAX_THIGH = 5
 
 
 class Motion:
-    """joints: (frames, 22, 3) float32, in HumanML3D's order, metres, Y up, 20 fps."""
+    """joints: (frames, 22 or 52, 3) float32: HumanML3D's, then any fingers; metres, Y up, 20 fps.
+
+    audio: a mono float32 wave at `AUDIO_RATE` that starts with the first frame, or None.
+    """
 
     fps = FPS
 
-    def __init__(self, joints: ArrayLike, plan: Plan | str | None = None, caption: str = "") -> None:
-        self.joints = _checked(joints, _JOINTS_SHAPE, "joints")
+    def __init__(
+        self, joints: ArrayLike, plan: Plan | str | None = None, caption: str = "", audio: ArrayLike | None = None
+    ) -> None:
+        self.joints = _checked(joints, "joints")
         self.plan = Plan.parse(plan) if isinstance(plan, str) else plan or Plan()
         self.caption = caption
+        self.audio = None if audio is None else _checked_wave(audio)
         self.take: Take | None = None
         """The BVH that the motion was loaded from, with its own rig and rotations."""
 
     @classmethod
-    def from_features(cls, features: ArrayLike, plan: Plan | str | None = None, caption: str = "") -> "Motion":
-        """features: (frames, 263), not normalised. They are kept as given."""
-        features = _checked(features, (LAYOUT.width,), "features")
-        motion = cls(features_to_joints(features), plan, caption)
+    def from_features(
+        cls, features: ArrayLike, plan: Plan | str | None = None, caption: str = "", audio: ArrayLike | None = None
+    ) -> "Motion":
+        """features: (frames, 263 or 623), not normalised. They are kept as given."""
+        features = _checked(features, "features")
+        motion = cls(features_to_joints(features), plan, caption, audio)
         motion.features = features
         return motion
 
@@ -80,20 +91,19 @@ class Motion:
         if array is None:
             raise ValueError(f"it holds neither joints nor features, only {', '.join(arrays) or 'nothing'}")
         plan, caption = str(arrays.get("plan", "")), str(arrays.get("caption", ""))
-        if array.shape[1:] == (LAYOUT.width,):
+        if array.shape[1:] in _SHAPES["features"]:
             motion = cls.from_features(array, plan, caption)
-        elif array.shape[1:] == _JOINTS_SHAPE:
+        elif array.shape[1:] in _SHAPES["joints"]:
             motion = cls(array, plan, caption)
         else:
             raise ValueError(
-                f"an array of shape {array.shape} is neither joints (frames, {LAYOUT.joint_count}, 3) nor features "
-                f"(frames, {LAYOUT.width})"
+                f"an array of shape {array.shape} is neither joints {_shapes('joints')} nor features {_shapes('features')}"
             )
         thigh = np.median(length(motion.joints[:, Joint.LEFT_HIP] - motion.joints[:, Joint.LEFT_KNEE]))
         if thigh > _MAX_THIGH:
             raise ValueError(f"the thigh is {thigh:.3g} long, but joints must be in metres")
         stored = arrays.get("features")
-        if stored is not None and stored.shape == (len(motion), LAYOUT.width):
+        if stored is not None and stored.shape == (len(motion), FeatureLayout(motion.joints.shape[1]).width):
             # Features from a model or a dataset hold more than joints can give back, so keep those that match.
             twin = cls.from_features(stored)
             if np.allclose(twin.joints, motion.joints, atol=1e-4):
@@ -105,7 +115,7 @@ class Motion:
 
     @cached_property
     def features(self) -> np.ndarray:
-        """(frames, 263) float32. They hold all of the joints but where on the floor the clip starts."""
+        """(frames, 263 or 623) float32. They hold all of the joints but where on the floor the clip starts."""
         return joints_to_features(self.joints)
 
     @property
@@ -120,7 +130,7 @@ class Motion:
 
     def mirror(self) -> "Motion":
         """The motion and its words, with left and right exchanged."""
-        return Motion(mirror_joints(self.joints), self.plan.mirror(), mirror_words(self.caption))
+        return Motion(mirror_joints(self.joints), self.plan.mirror(), mirror_words(self.caption), self.audio)
 
     def save(self, path: str | Path) -> Path:
         """Write .bvh, .npy (the joints), .npz (joints, features, plan and caption) or .html (a player)."""
@@ -146,12 +156,23 @@ def check_suffix(path: str | Path, suffixes: tuple[str, ...], verb: str) -> str:
     return suffix
 
 
-def _checked(values: ArrayLike, shape: tuple[int, ...], name: str) -> np.ndarray:
+def _shapes(name: str) -> str:
+    return " or ".join(f"(frames, {', '.join(map(str, shape))})" for shape in _SHAPES[name])
+
+
+def _checked_wave(audio: ArrayLike) -> np.ndarray:
+    wave = np.asarray(audio)
+    if wave.dtype.kind != "f" or wave.ndim != 1 or not len(wave) or not np.isfinite(wave).all():
+        raise ValueError("audio must be a mono wave of finite floats, as `motionupg.formats.audio.read_audio` gives")
+    return wave.astype(np.float32)
+
+
+def _checked(values: ArrayLike, name: str) -> np.ndarray:
     array = np.asarray(values)
     if array.dtype.kind not in "fiu":
         raise ValueError(f"{name} must be numbers, not {array.dtype}")
-    if array.shape[1:] != shape:
-        raise ValueError(f"{name} must have the shape (frames, {', '.join(map(str, shape))}), not {array.shape}")
+    if array.shape[1:] not in _SHAPES[name]:
+        raise ValueError(f"{name} must have the shape {_shapes(name)}, not {array.shape}")
     if not len(array):
         raise ValueError("the motion has no frames")
     usable = (np.abs(array, dtype=np.float64) < _MAX_METRES).reshape(len(array), -1).all(axis=1)
