@@ -11,16 +11,20 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from motionupg.body.features import LAYOUT
+from motionupg.body.features import HAND_LAYOUT, LAYOUT
+from motionupg.body.skeleton import FPS
+from motionupg.formats.audio import AUDIO_RATE, packed_length
 from motionupg.formats.files import read_text, replacing
 
 if TYPE_CHECKING:
-    from datasets import DatasetDict, Features
+    from datasets import Dataset, DatasetDict, Features
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_FRAMES = 200
 SPLITS = ("train", "validation", "test")
 MANIFEST = "motionupg.json"
+SOUNDS = ("music", "speech")
+FRAME_SAMPLES = AUDIO_RATE // FPS
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +33,7 @@ class Clip:
 
     id: str
     features: np.ndarray
-    """(frames, 263)"""
+    """(frames, 263), or (frames, 623) with hands."""
     recording: str = ""
     """The take that the clip comes from; by default the clip is its own."""
     start: float = 0.0
@@ -45,17 +49,22 @@ class Clip:
     """Cut from a longer take, whose captions it inherits."""
     segment: bool = False
     """A captioned span of a recording that is also present whole."""
+    audio: bytes = b""
+    """From `pack_audio`, exactly as long as the clip."""
+    sound: str = ""
+    """What the audio is: "music" or "speech"."""
 
 
 def clip_features(row: Mapping[str, Any]) -> np.ndarray:
-    """(frames, 263) float32, from a plain or a numpy-formatted row."""
+    """(frames, 263 or 623) float32, from a plain or a numpy-formatted row."""
     return np.asarray(row["features"], dtype=np.float32).reshape(int(row["frames"]), -1)
 
 
 def row_clip(row: Mapping[str, Any]) -> Clip:
     """The record that a plain or a numpy-formatted row was written from."""
-    plain = {name: np.asarray(value).tolist() for name, value in row.items() if name not in ("features", "frames")}
-    return Clip(features=clip_features(row), **plain)
+    apart = ("features", "frames", "audio")
+    plain = {name: np.asarray(value).tolist() for name, value in row.items() if name not in apart}
+    return Clip(features=clip_features(row), audio=bytes(row["audio"]), **plain)
 
 
 def load_prepared(path: str | Path) -> "DatasetDict":
@@ -71,7 +80,8 @@ def load_prepared(path: str | Path) -> "DatasetDict":
     try:
         version = int(json.loads(read_text(manifest))["format_version"])
         if version <= FORMAT_VERSION:
-            return DatasetDict.load_from_disk(str(path))
+            splits = DatasetDict.load_from_disk(str(path))
+            return splits if version > 1 else DatasetDict({name: _silent(rows) for name, rows in splits.items()})
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise ValueError(f"{path} is damaged; prepare it again ({str(error).splitlines()[0]})") from error
     raise ValueError(
@@ -104,7 +114,8 @@ def write_prepared(clips: Iterable[tuple[str, Clip]], out: str | Path) -> None:
                     writer = ArrowWriter(features=_columns(), path=f"{spool}/{split}.arrow", writer_batch_size=64)
                     writers[split] = stack.enter_context(writer)
                 row = _row(clip)
-                digests[split].update(json.dumps({**row, "features": None}).encode() + row["features"].tobytes())
+                words = json.dumps({**row, "features": None, "audio": None}).encode()
+                digests[split].update(words + row["features"].tobytes() + clip.audio)
                 writers[split].write(row)
             for writer in writers.values():
                 writer.finalize()
@@ -131,6 +142,11 @@ def check_replaceable(out: str | Path) -> None:
         raise ValueError(f"{out} also holds {others[0]}, which replacing the dataset would delete; move it first")
 
 
+def _silent(rows: "Dataset") -> "Dataset":
+    """A split of format 1, which had no sound, with today's columns."""
+    return rows.add_column("audio", [b""] * len(rows)).add_column("sound", [""] * len(rows))
+
+
 def _columns() -> "Features":
     from datasets import Features, List, Value
 
@@ -148,13 +164,20 @@ def _columns() -> "Features":
         mirrored=flag,
         excerpt=flag,
         segment=flag,
+        audio=Value("binary"),
+        sound=text,
     )
 
 
 def _row(clip: Clip) -> dict[str, Any]:
     features = np.asarray(clip.features, dtype=np.float32)
-    if features.ndim != 2 or features.shape[1] != LAYOUT.width or not 0 < len(features) <= MAX_FRAMES:
-        raise ValueError(f"clip {clip.id} has shape {features.shape}; expected (1 to {MAX_FRAMES}, {LAYOUT.width})")
+    if features.shape[1:] not in ((LAYOUT.width,), (HAND_LAYOUT.width,)) or not 0 < len(features) <= MAX_FRAMES:
+        expected = f"(1 to {MAX_FRAMES}, {LAYOUT.width} or {HAND_LAYOUT.width})"
+        raise ValueError(f"clip {clip.id} has shape {features.shape}; expected {expected}")
+    if clip.sound not in (SOUNDS if clip.audio else ("",)):
+        raise ValueError(f"clip {clip.id} has the sound {clip.sound!r}; audio is music or speech, and no audio neither")
+    if clip.audio and (samples := packed_length(clip.audio)) != len(features) * FRAME_SAMPLES:
+        raise ValueError(f"clip {clip.id} lasts {len(features) / FPS:g} s, and its audio {samples / AUDIO_RATE:g} s")
     if not np.isfinite(features).all():
         raise ValueError(f"clip {clip.id} has NaN or infinite features")
     return {
