@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--conditions", nargs="+", choices=CONDITIONS, help="what the model is told (default: all)")
     add("--reference-plans", choices=REFERENCE_PLANS, help="the describer's, or the snippets (default: %(default)s)")
     add("--prompt-set", choices=PROMPT_SETS, help="for the prompt checks (default: %(default)s)")
-    add("--multimodality-texts", type=int, metavar="N", help="captions for MultiModality (default: %(default)s)")
+    add("--multimodality-texts", type=int, metavar="N", help="for MultiModality (default: 1 in 32 clips, up to 100)")
     add("--evaluator", metavar="DIR", help="HumanML3D's files or a trained evaluator (default: the dataset's own)")
     add("--batch-size", type=int, metavar="N", help="motions made at once (default: %(default)s)")
     add_model_arguments(parser)

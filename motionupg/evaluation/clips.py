@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from motionupg.body.feature_edits import settle_ends
 from motionupg.body.features import features_to_joints
 from motionupg.body.skeleton import FPS
 from motionupg.data.dataset import Clip, row_clip
@@ -68,7 +69,8 @@ class Sample:
 
     @cached_property
     def joints(self) -> np.ndarray:
-        return features_to_joints(self.features)
+        """Turned about its start as the tokenizer turns it, so that this free choice of heading is not an error."""
+        return features_to_joints(settle_ends(self.features))
 
 
 def draw(clips: Sequence[Clip], rng: np.random.Generator) -> list[Sample]:

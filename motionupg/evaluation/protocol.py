@@ -28,7 +28,7 @@ class Protocol:
     conditions: Sequence[str] = CONDITIONS
     reference_plans: str = "measured"
     prompt_set: str = "test"
-    multimodality_texts: int = 100
+    multimodality_texts: int | None = None
     batch_size: int = 32
 
     def __post_init__(self) -> None:

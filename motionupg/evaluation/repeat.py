@@ -66,7 +66,9 @@ class Repeat:
         if "captioned" in rows.get("motion_to_text", ()):
             tasks["captions"] = self._jobs(measurer.captions, samples)
         for row in rows.get("multimodality", ()):
-            texts = samples[: self.protocol.multimodality_texts]
+            # On a small split, the standard count would cost several times as much as everything else.
+            usual = np.clip(len(samples) // metrics.POOL, 1, metrics.MULTIMODALITY_TEXTS)
+            texts = samples[: self.protocol.multimodality_texts or int(usual)]
             varied = [replace(one, seed=one.seed + 1 + int(offset)) for one in texts for offset in self.generations]
             tasks[f"{row}_varied"] = self._jobs(partial(measurer.variations, row), varied)
         if "prompts" in rows:

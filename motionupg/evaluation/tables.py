@@ -50,8 +50,8 @@ ROWS = {
     "generated": "Generated",
     "reworded": "Describer, other words",
     "described": "Model's plan",
-    "held_out_caption": "Real caption vs the others",
-    "captioned_held_out": "Model's caption vs the others",
+    "held_out_caption": "Real caption vs others",
+    "captioned_held_out": "Model's caption vs others",
     "captioned": "Model's caption vs all",
 }
 REAL_ROWS = ("real", "unrelated", "reworded", "held_out_caption")

@@ -9,9 +9,12 @@ import numpy as np
 import pytest
 import tiny
 import torch
+from puppet import perform
 
 from motionupg.apps.cli import main
-from motionupg.data.dataset import load_prepared, save_prepared
+from motionupg.body.feature_edits import settle_ends
+from motionupg.body.features import joints_to_features
+from motionupg.data.dataset import Clip, load_prepared, save_prepared
 from motionupg.evaluation.clips import select_clips
 from motionupg.evaluation.evaluate import evaluate, validation_scores
 from motionupg.evaluation.evaluator_loading import dataset_evaluator
@@ -191,6 +194,17 @@ def test_a_tokenizer_alone_on_a_few_clips_gets_its_errors_and_is_told_what_more_
     assert "<svg" in page
     assert "<b>x" not in page
     assert "<i>codec" not in page
+
+
+def test_a_lossless_tokenizer_has_no_error_though_it_turns_a_clip_about_its_start(tmp_path):
+    spin = joints_to_features(perform(2, ("walks_forward", "", 0, 2), ("turns_around", "", 0, 1)))
+    save_prepared({"test": [Clip(str(copy), spin) for copy in range(4)]}, tmp_path / "data")
+    tokenizer, seen = tiny.motion_tokenizer(), []
+    encode = tokenizer.encode
+    tokenizer.encode = lambda clips: seen.append(clips) or encode(clips)
+    tokenizer.decode = lambda *_: [settle_ends(clip) for clip in seen[-1]]
+    report = evaluate(tokenizer, tmp_path / "data", tmp_path / "out", sections=["tokenizer"], repeats=1)
+    assert means(report, "reconstruction")["world_error_mm"] < 0.01
 
 
 @pytest.mark.parametrize(
