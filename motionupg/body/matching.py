@@ -13,7 +13,7 @@ import numpy as np
 from motionupg.body.naming import read_name, without_namespace
 from motionupg.body.rig import Rig
 from motionupg.body.rotations import across, dot, length, unit
-from motionupg.body.skeleton import JOINT_NAMES, LEFT_ARM, LEFT_LEG, RIGHT_ARM, RIGHT_LEG, Joint
+from motionupg.body.skeleton import HAND_JOINT_NAMES, JOINT_NAMES, LEFT_ARM, LEFT_LEG, RIGHT_ARM, RIGHT_LEG, Joint
 
 Match = dict[Joint, int]
 """The rig's node for each joint of ours that it has."""
@@ -35,7 +35,7 @@ class Limb(NamedTuple):
 
 def match_joints(rig: Rig, poses: np.ndarray, joint_map: Mapping[str, str] | None = None) -> Match:
     """poses: (some frames, nodes, 3), in the rig's own unit and axes. `joint_map` fixes any joints by name."""
-    given = _read_map(rig, joint_map or {})
+    given = {Joint(joint): node for joint, node in read_map(rig, joint_map or {}).items() if joint < len(Joint)}
     match: Match = {}
     for sides, role in ((_LEGS, "ankle"), (_ARMS, "wrist")):
         for joints, limb in zip(sides, _find_limbs(rig, poses, sides, role, given, match), strict=True):
@@ -75,14 +75,17 @@ def handedness(rig: Rig, poses: np.ndarray, left: Limb, right: Limb) -> float:
     return float(np.mean(votes))
 
 
-def _read_map(rig: Rig, joint_map: Mapping[str, str]) -> Match:
-    given: Match = {}
+def read_map(rig: Rig, joint_map: Mapping[str, str]) -> dict[int, int]:
+    """The node for each of the 52 joints that the map names."""
+    given: dict[int, int] = {}
     for ours, theirs in joint_map.items():
         if not (isinstance(ours, str) and isinstance(theirs, str) and theirs.strip()):
             raise ValueError(f"the joint map must pair names with names, not {ours!r} with {theirs!r}")
         key = ours.strip().lower().replace(" ", "_")
-        if key not in JOINT_NAMES:
-            raise ValueError(f"the joint map's key {ours!r} is not one of {', '.join(JOINT_NAMES)}")
+        if key not in HAND_JOINT_NAMES:
+            raise ValueError(
+                f"the joint map's key {ours!r} is not one of {', '.join(JOINT_NAMES)}, or a finger such as left_index1"
+            )
         wanted = theirs.strip().casefold()
         nodes = [node for node, name in enumerate(rig.names) if name == theirs] or [
             node
@@ -95,7 +98,7 @@ def _read_map(rig: Rig, joint_map: Mapping[str, str]) -> Match:
             )
         if nodes[0] in given.values():
             raise ValueError(f"the joint map uses {theirs!r} twice")
-        given[Joint[key.upper()]] = nodes[0]
+        given[HAND_JOINT_NAMES.index(key)] = nodes[0]
     return given
 
 

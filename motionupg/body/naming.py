@@ -14,6 +14,14 @@ _ROLES = {
 }
 _HELPER_WORDS = {"twist", "roll", "ik", "pole", "target", "ctrl", "mch", "end", "nub", "top"}
 _FILLER_WORDS = {"joint", "jnt", "jt", "bone", "bind", "bn", "def", "j"}
+_FINGER_WORDS = {
+    "thumb": "thumb",
+    "index": "index",
+    "mid": "middle",
+    "ring": "ring",
+    "pink": "pinky",
+    "little": "pinky",
+}
 
 
 class Name(NamedTuple):
@@ -34,6 +42,11 @@ def read_name(name: str) -> Name:
     words = [word for word in words if word not in _SIDES]
     helper = not _HELPER_WORDS.isdisjoint(words)
     return Name(side, _ROLES.get(words[-1], "") if words and not helper else "", helper)
+
+
+def finger_named(name: str) -> str:
+    """The finger in a name such as LeftHandIndex2, lMid1, f_pinky.01.L or J_Bip_L_Little1, or ""."""
+    return next((finger for word, finger in _FINGER_WORDS.items() if word in without_namespace(name).lower()), "")
 
 
 def without_namespace(name: str) -> str:

@@ -6,13 +6,24 @@ from motionupg.body.matching import Limb, Match, handedness, middle, trunk_of
 from motionupg.body.retarget import LEG_LENGTH
 from motionupg.body.rig import Rig
 from motionupg.body.rotations import X, Y, Z, across, arc, length, ramp, unit
-from motionupg.body.skeleton import LEFT_LEG, RIGHT_LEG, Joint
+from motionupg.body.skeleton import FPS, LEFT_LEG, RIGHT_LEG, Joint
 
 UP_AXES = {"y": Y, "z": Z, "x": X, "-y": -Y, "-z": -Z, "-x": -X}
 UNITS = {"m": 1.0, "dm": 0.1, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048, "cmu": 0.0254 / 0.45}
 
 # The evidence that each axis needs before it is believed.
 _DOUBT = np.array([0, 0.2, 0.7, 0.7, 0.6, 0.7])
+_SAMPLED_FRAMES = 48
+
+
+def sample_poses(places: np.ndarray, fps: float) -> tuple[np.ndarray, np.ndarray]:
+    """places: (frames, nodes, 3) -> those of a few frames spread over the take, and each node's speed in them."""
+    frames = len(places)
+    # Frame 0 may be a T-pose, placed anywhere.
+    sampled = np.arange(min(1, frames - 1), frames, -(-frames // _SAMPLED_FRAMES))
+    poses = places[sampled]
+    lag = max(round(fps / FPS), 1)
+    return poses, length(places[np.minimum(sampled + lag, frames - 1)] - poses)[..., 0] * fps / lag
 
 
 def find_up(rig: Rig, poses: np.ndarray, speeds: np.ndarray, match: Match) -> str:

@@ -1,17 +1,20 @@
-"""NumPy files: .npy with joints or features, and .npz with joints and their words. Nothing is ever unpickled."""
+"""NumPy files: .npy with joints or features, and .npz with joints, words and sound. Nothing is ever unpickled."""
 
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tokenize import TokenError
+from typing import Any
 
 import numpy as np
 
 from motionupg.body.skeleton import FPS
+from motionupg.formats.audio import AUDIO_RATE
 
 MAX_BYTES = 256 * 2**20
+_MAX_VALUE = 1e6
 
 
 @contextmanager
@@ -33,6 +36,12 @@ def _check_size(path: Path, size: int) -> None:
         raise ValueError(f"{path}: the file holds more than {MAX_BYTES // 2**20} MB")
 
 
+def check_frames(array: np.ndarray, name: str) -> None:
+    usable = (np.abs(array, dtype=np.float64) < _MAX_VALUE).reshape(len(array), -1).all(axis=1)
+    if not usable.all():
+        raise ValueError(f"frame {usable.argmin() + 1} of the {name} holds NaN, infinity or an absurd value")
+
+
 def read_npy(path: Path) -> np.ndarray:
     with _reading(path):
         # Mapping the file checks the header's claims against its size before anything is allocated.
@@ -41,12 +50,18 @@ def read_npy(path: Path) -> np.ndarray:
     return np.array(array)
 
 
-def read_npz(path: Path) -> dict[str, np.ndarray]:
+def npz_sizes(path: Path) -> dict[str, int]:
+    """The bytes in each member, once unpacked."""
     with _reading(path), zipfile.ZipFile(path) as archive:
-        size = sum(member.file_size for member in archive.infolist())
-    _check_size(path, size)
+        return {member.filename.removesuffix(".npy"): member.file_size for member in archive.infolist()}
+
+
+def read_npz(path: Path, names: Collection[str] | None = None) -> dict[str, np.ndarray]:
+    """All members, or those of the names that it has. Others may then hold pickles, since they are not opened."""
+    sizes = {name: size for name, size in npz_sizes(path).items() if names is None or name in names}
+    _check_size(path, sum(sizes.values()))
     with _reading(path), np.load(path, allow_pickle=False) as arrays:
-        return {name: np.asarray(arrays[name]) for name in arrays}
+        return {name: np.asarray(arrays[name]) for name in sizes}
 
 
 def write_npy(path: Path, joints: np.ndarray) -> None:
@@ -55,6 +70,9 @@ def write_npy(path: Path, joints: np.ndarray) -> None:
         np.save(file, joints)
 
 
-def write_npz(path: Path, joints: np.ndarray, features: np.ndarray, plan: str, caption: str) -> None:
+def write_npz(
+    path: Path, joints: np.ndarray, features: np.ndarray, plan: str, caption: str, audio: np.ndarray | None = None
+) -> None:
+    sound: dict[str, Any] = {} if audio is None else {"audio": audio, "audio_rate": AUDIO_RATE}
     with path.open("wb") as file:
-        np.savez_compressed(file, joints=joints, features=features, fps=FPS, plan=plan, caption=caption)
+        np.savez_compressed(file, joints=joints, features=features, fps=FPS, plan=plan, caption=caption, **sound)

@@ -1,6 +1,7 @@
 """Our own skeleton as a BVH: HumanML3D's joint names, metres, Y up, a T-pose at rest."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -8,68 +9,84 @@ from scipy.spatial.transform import Rotation
 from motionupg.body.kinematics import bones_of, chain_bones, local_rotations, world_rotations
 from motionupg.body.rig import Rig
 from motionupg.body.rotations import length, rotate
-from motionupg.body.skeleton import FPS, JOINT_NAMES, OFFSETS, PARENTS, Joint
+from motionupg.body.skeleton import (
+    FINGERS,
+    FINGERTIPS,
+    FPS,
+    HAND_JOINT_NAMES,
+    HAND_OFFSETS,
+    HAND_PARENTS,
+    JOINT_COUNTS,
+    Joint,
+)
 from motionupg.formats.bvh import POSITIONS, Bvh
 
-_TIPS = {
+_TIPS: dict[int, tuple[float, ...]] = {
     Joint.LEFT_FOOT: (0, 0, 0.061),
     Joint.RIGHT_FOOT: (0, 0, 0.061),
     Joint.HEAD: (0, 0.163, 0),
     Joint.LEFT_WRIST: (0.172, 0, 0),
     Joint.RIGHT_WRIST: (-0.172, 0, 0),
+    **dict(zip(FINGERS[..., -1].flat, map(tuple, FINGERTIPS.reshape(-1, 3)), strict=True)),
 }
 _ORDER = "ZXY"
 _ROTATIONS = tuple(f"{axis}rotation" for axis in _ORDER)
 _TOLERANCE = 0.002
 
 
-def _depth_first(joint: Joint = Joint.PELVIS) -> Iterator[tuple[Joint, bool]]:
+def _depth_first(count: int, joint: int = Joint.PELVIS) -> Iterator[tuple[int, bool]]:
     """Each node's joint, and whether the node is that joint's tip."""
     yield joint, False
-    if joint in _TIPS:
+    children = [child for child in range(count) if HAND_PARENTS[child] == joint]
+    if not children:
         yield joint, True
-    for child in Joint:
-        if PARENTS[child] == joint:
-            yield from _depth_first(child)
+    for child in children:
+        yield from _depth_first(count, child)
 
 
-_NODES = list(_depth_first())
-NODE_OF_JOINT = [_NODES.index((joint, False)) for joint in Joint]
-_NAMES = tuple("" if tip else JOINT_NAMES[joint] for joint, tip in _NODES)
-_PARENTS = (-1, *(NODE_OF_JOINT[joint if tip else PARENTS[joint]] for joint, tip in _NODES[1:]))
+@cache
+def _hierarchy(count: int) -> tuple[tuple[str, ...], tuple[int, ...]]:
+    """The names and parents of the nodes."""
+    nodes = list(_depth_first(count))
+    parents = (nodes.index((joint if tip else HAND_PARENTS[joint], False)) for joint, tip in nodes[1:])
+    return tuple("" if tip else HAND_JOINT_NAMES[joint] for joint, tip in nodes), (-1, *parents)
 
 
 def joints_to_bvh(joints: np.ndarray) -> Bvh:
-    """joints: (frames, 22, 3), metres.
+    """joints: (frames, 22 or 52, 3), metres.
 
     The offsets are the clip's own, as a mirrored clip's or a HumanML3D clip's differ a little from the standard.
     If its bones change length, which rotations cannot express, every joint gets position channels too.
     """
-    bones = bones_of(joints)
+    bones, count = bones_of(joints), joints.shape[1]
+    nodes = list(_depth_first(count))
     world = world_rotations(bones)
-    carriers = world[:, PARENTS]
+    carriers = world[:, HAND_PARENTS[:count]]
     carriers[:, Joint.PELVIS] = np.eye(3)
     translations = rotate(carriers.mT, bones)
     offsets = translations.mean(axis=0)
-    offsets[Joint.PELVIS] = OFFSETS[Joint.PELVIS]
+    offsets[Joint.PELVIS] = HAND_OFFSETS[Joint.PELVIS]
     miss = rotate(carriers, translations - offsets)
     miss[:, Joint.PELVIS] = 0
     rigid = length(chain_bones(miss)).max() < _TOLERANCE
     angles = continuous_angles(local_rotations(world), _ORDER)
     channels, columns = [], []
-    for joint, tip in _NODES:
+    for joint, tip in nodes:
         moves = joint == Joint.PELVIS or not rigid
         channels.append(() if tip else POSITIONS * moves + _ROTATIONS)
         columns += [] if tip else [translations[:, joint]] * moves + [angles[:, joint]]
-    rig = Rig(_NAMES, _PARENTS, np.array([_TIPS[joint] if tip else offsets[joint] for joint, tip in _NODES]))
+    rig = Rig(*_hierarchy(count), np.array([_TIPS[joint] if tip else offsets[joint] for joint, tip in nodes]))
     return Bvh(rig, tuple(channels), np.hstack(columns), 1 / FPS)
 
 
-def is_exported(rig: Rig) -> bool:
-    """Whether `joints_to_bvh` made this rig. Other tools use the same names, but not the same tips."""
-    if (rig.names, rig.parents) != (_NAMES, _PARENTS):
-        return False
-    return all(np.allclose(rig.offsets[NODE_OF_JOINT[joint] + 1], tip, atol=1e-5) for joint, tip in _TIPS.items())
+def exported_nodes(rig: Rig) -> list[int]:
+    """The node of each joint, if `joints_to_bvh` made this rig. Other tools use the same names, but not our tips."""
+    for count in JOINT_COUNTS:
+        if (rig.names, rig.parents) == _hierarchy(count):
+            tips = [(node, _TIPS[joint]) for node, (joint, tip) in enumerate(_depth_first(count)) if tip]
+            if all(np.allclose(rig.offsets[node], offset, atol=1e-5) for node, offset in tips):
+                return [rig.names.index(name) for name in HAND_JOINT_NAMES[:count]]
+    return []
 
 
 def continuous_angles(rotations: np.ndarray, order: str) -> np.ndarray:

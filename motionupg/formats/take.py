@@ -8,28 +8,28 @@ from pathlib import Path
 
 import numpy as np
 
+from motionupg.body.finger_matching import FingerMatch, finger_bones, fingers_move, match_fingers
 from motionupg.body.floor import find_floor, keep_above_floor
 from motionupg.body.kinematics import fit_skeleton
-from motionupg.body.matching import Match, leg_length, match_joints
+from motionupg.body.matching import Match, leg_length, match_joints, read_map
 from motionupg.body.retarget import LEG_LENGTH, retarget
-from motionupg.body.rotations import Y, length
-from motionupg.body.skeleton import FPS, Joint
-from motionupg.body.space import UNITS, UP_AXES, find_axes, find_unit, find_up, starts_with_rest_pose
+from motionupg.body.rotations import Y
+from motionupg.body.skeleton import BODY_JOINT_COUNT, FPS, HAND_JOINT_NAMES, WRISTS, Joint
+from motionupg.body.space import UNITS, UP_AXES, find_axes, find_unit, find_up, sample_poses, starts_with_rest_pose
 from motionupg.body.transforms import facing, resample, start_at_origin
 from motionupg.formats.bvh import Bvh, read_bvh
-from motionupg.formats.bvh_export import NODE_OF_JOINT, is_exported
+from motionupg.formats.bvh_export import exported_nodes
 from motionupg.formats.files import read_text
 
 MAX_SECONDS = 3600
 MAX_POSED_NODES = 10_000_000
 FPS_RANGE = (1, 2000)
 FIRST_FRAME_CHOICES = ("auto", "keep", "drop")
-_SAMPLED_FRAMES = 48
 
 
 @dataclass(frozen=True)
 class RigOptions:
-    """What to assume of a BVH file. Whatever is left out is worked out from the file."""
+    """What to assume of a BVH file, or of SMPL parameters. Whatever is left out is worked out from the file."""
 
     joint_map: Mapping[str, str] | str | Path | None = None
     """Our joint names to the rig's, for some joints or all; or a JSON file that holds them."""
@@ -40,6 +40,10 @@ class RigOptions:
     floor: float | None = None
     """The floor's height along the up axis, in the file's unit."""
     first_frame: str = "auto"
+    hands: bool | None = None
+    """Whether to keep the fingers. By default they are kept if they move."""
+    body_model: str | Path | None = None
+    """The user's own SMPL-X .npz, for SMPL parameters."""
 
     def __post_init__(self) -> None:
         if self.up is not None:
@@ -54,6 +58,8 @@ class RigOptions:
             raise ValueError(f"floor must be a finite number, not {self.floor!r}")
         if self.first_frame not in FIRST_FRAME_CHOICES:
             raise ValueError(f"first_frame must be one of {', '.join(FIRST_FRAME_CHOICES)}, not {self.first_frame!r}")
+        if self.hands not in (None, True, False):
+            raise ValueError(f"hands must be true or false, not {self.hands!r}")
         if self.joint_map is not None:
             object.__setattr__(self, "joint_map", _joint_map(self.joint_map))
 
@@ -100,6 +106,8 @@ class Take:
     """Takes the rig's leg to the length of ours."""
     origin: np.ndarray
     heading: float
+    fingers: FingerMatch
+    """The rig's fingers, whether or not the motion kept them."""
 
     @property
     def floor(self) -> float:
@@ -109,12 +117,12 @@ class Take:
     @property
     def joint_map(self) -> dict[str, str]:
         """The match by name, in the form that `RigOptions.joint_map` takes."""
-        names = self.bvh.rig.names
-        return {joint.name.lower(): names[node] for joint, node in sorted(self.match.items()) if names[node]}
+        names, pairs = self.bvh.rig.names, sorted([*self.match.items(), *self.fingers.items()])
+        return {HAND_JOINT_NAMES[joint]: names[node] for joint, node in pairs if names[node]}
 
 
 def load_take(path: str | Path, options: RigOptions | None = None) -> tuple[np.ndarray, Take]:
-    """The joints (frames, 22, 3) at 20 fps, on the floor, starting at the origin facing +Z; and their source."""
+    """The joints (frames, 22 or 52, 3) at 20 fps, on the floor, starting at the origin facing +Z; and their source."""
     bvh = read_bvh(path)
     try:
         return import_bvh(bvh, options or RigOptions())
@@ -133,14 +141,11 @@ def import_bvh(bvh: Bvh, options: RigOptions) -> tuple[np.ndarray, Take]:
     if options.first_frame == "drop" and frames == 1:
         raise ValueError("the take has only the one frame that was to be dropped")
     places, turns = bvh.pose()
-    # Frame 0 may be a T-pose, placed anywhere.
-    sampled = np.arange(min(1, frames - 1), frames, -(-frames // _SAMPLED_FRAMES))
-    poses = places[sampled]
-    lag = max(round(fps / FPS), 1)
-    speeds = length(places[np.minimum(sampled + lag, frames - 1)] - poses)[..., 0] * fps / lag
-    exported = is_exported(bvh.rig) and not options.joint_map
-    joint_map = options.joint_map if isinstance(options.joint_map, Mapping) else None
-    match = dict(zip(Joint, NODE_OF_JOINT, strict=True)) if exported else match_joints(bvh.rig, poses, joint_map)
+    poses, speeds = sample_poses(places, fps)
+    joint_map = options.joint_map if isinstance(options.joint_map, Mapping) else {}
+    exported = [] if joint_map else exported_nodes(bvh.rig)
+    match = dict(zip(Joint, exported, strict=False)) or match_joints(bvh.rig, poses, joint_map)
+    fingers = match_fingers(bvh.rig, poses, match, dict(enumerate(exported)) or read_map(bvh.rig, joint_map))
     leg = leg_length(poses, match)
     unit = float(options.unit or (1 if exported else find_unit(leg)))
     if options.unit and not 0.2 < leg * unit < 2:
@@ -153,11 +158,12 @@ def import_bvh(bvh: Bvh, options: RigOptions) -> tuple[np.ndarray, Take]:
         first = int(starts_with_rest_pose(places[:8, list(match.values())] * scale))
     places, turns = places[first:] @ (scale * axes.T), turns[first:]
     if exported:
-        joints = resample(places[:, NODE_OF_JOINT], fps, FPS)
+        joints = resample(choose_hands(places[:, exported], options.hands), fps, FPS)
     else:
         if not np.array_equal(axes, np.eye(3)):
             turns = axes.astype(turns.dtype) @ turns @ axes.T.astype(turns.dtype)
-        joints = fit_skeleton(resample(retarget(bvh.rig, match, places, turns, fps), fps, FPS))
+        joints = with_fingers(retarget(bvh.rig, match, places, turns, fps), places, match, fingers, options.hands)
+        joints = fit_skeleton(resample(joints, fps, FPS))
     origin, heading = np.zeros(3), 0.0
     if not exported:
         origin, heading = joints[0, Joint.PELVIS].astype(np.float64), float(facing(joints[0]))
@@ -168,7 +174,25 @@ def import_bvh(bvh: Bvh, options: RigOptions) -> tuple[np.ndarray, Take]:
     joints = joints - origin[1] * Y
     if options.floor is None and not exported:
         joints = keep_above_floor(joints)
-    return joints.astype(np.float32), Take(bvh, match, up, unit, fps, first, axes, scale, origin, heading)
+    return joints.astype(np.float32), Take(bvh, match, up, unit, fps, first, axes, scale, origin, heading, fingers)
+
+
+def with_fingers(
+    body: np.ndarray, places: np.ndarray, match: Match, fingers: FingerMatch, hands: bool | None
+) -> np.ndarray:
+    """body: (frames, 22, 3); places: the rig's nodes -> the body, with the rig's fingers if `hands` or if they move."""
+    if fingers and hands is not False:
+        bones = finger_bones(places, match, fingers)
+        if hands or fingers_move(bones):
+            return np.hstack([body, (body[:, WRISTS, None, None] + bones.cumsum(axis=3)).reshape(len(body), -1, 3)])
+    return choose_hands(body, hands)
+
+
+def choose_hands(joints: np.ndarray, hands: bool | None) -> np.ndarray:
+    """joints: (frames, 22 or 52, 3) -> the same, without fingers if `hands` is false. True insists on them."""
+    if hands and joints.shape[1] == BODY_JOINT_COUNT:
+        raise ValueError("hands were asked for, but no fingers were found")
+    return joints if hands or hands is None else joints[:, :BODY_JOINT_COUNT]
 
 
 def _frame_rate(bvh: Bvh) -> float:

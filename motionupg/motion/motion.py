@@ -1,6 +1,6 @@
 """A clip of human motion, with the words that go with it."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -8,16 +8,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from motionupg.body.features import WIDTHS, FeatureLayout, features_to_joints, joints_to_features
+from motionupg.body.features import WIDTHS, FeatureLayout, body_features, features_to_joints, joints_to_features
 from motionupg.body.rotations import length
 from motionupg.body.skeleton import FPS, JOINT_COUNTS, Joint
 from motionupg.body.transforms import mirror_joints, resample
-from motionupg.formats.arrays import read_npy, read_npz, write_npy, write_npz
+from motionupg.formats.arrays import check_frames, read_npy, read_npz, write_npy, write_npz
+from motionupg.formats.audio import read_audio
 from motionupg.formats.bvh import write_bvh
 from motionupg.formats.bvh_export import joints_to_bvh
 from motionupg.formats.files import replacing
 from motionupg.formats.player import player_html
-from motionupg.formats.take import MAX_SECONDS, RigOptions, Take, load_take
+from motionupg.formats.smpl import holds_smpl, load_smpl
+from motionupg.formats.take import MAX_SECONDS, RigOptions, Take, choose_hands, load_take
 from motionupg.motion.plan import Plan
 from motionupg.motion.words import mirror_words
 
@@ -27,7 +29,6 @@ _SHAPES: dict[str, list[tuple[int, ...]]] = {
     "joints": [(count, 3) for count in JOINT_COUNTS],
     "features": [(width,) for width in WIDTHS],
 }
-_MAX_METRES = 1e6
 _MAX_THIGH = 5
 
 
@@ -61,10 +62,10 @@ class Motion:
 
     @classmethod
     def load(cls, path: str | Path, **overrides: Any) -> "Motion":
-        """Read a .bvh on any humanoid rig, a .npy of joints or features, or a .npz.
+        """Read a .bvh on any humanoid rig, a .npy of joints or features, or a .npz of those or of SMPL parameters.
 
-        The overrides are the fields of `RigOptions`: joint_map, up, unit, fps, floor and first_frame. Arrays are on
-        our skeleton already, and take only fps.
+        The overrides are the fields of `RigOptions`. Joints and features are on our skeleton already, and take only
+        fps and hands; SMPL parameters also take up and body_model.
         """
         path = Path(path)
         suffix = check_suffix(path, LOAD_SUFFIXES, "read")
@@ -77,11 +78,17 @@ class Motion:
             motion = cls(joints)
             motion.take = take
             return motion
-        if options != RigOptions(fps=options.fps):
-            raise ValueError(f"{path}: of the overrides, only fps applies to a {suffix} file")
+        # A body model does no harm to a file that needs none, so one set of overrides serves a mixed folder.
+        usable = RigOptions(fps=options.fps, hands=options.hands, body_model=options.body_model)
+        if suffix == ".npz" and holds_smpl(path):
+            if options != replace(usable, up=options.up):
+                raise ValueError(f"{path}: of the overrides, only fps, up, hands and body_model apply to SMPL poses")
+            return cls(load_smpl(path, options))
+        if options != usable:
+            raise ValueError(f"{path}: of the overrides, only fps and hands apply to a {suffix} file")
         arrays = read_npz(path) if suffix == ".npz" else {"joints": read_npy(path)}
         try:
-            return cls._from_arrays(arrays, options.fps)
+            return cls._from_arrays(arrays, options.fps)._with_hands(options.hands)
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
 
@@ -91,14 +98,18 @@ class Motion:
         if array is None:
             raise ValueError(f"it holds neither joints nor features, only {', '.join(arrays) or 'nothing'}")
         plan, caption = str(arrays.get("plan", "")), str(arrays.get("caption", ""))
+        audio = (
+            read_audio((arrays["audio"], arrays["audio_rate"].tolist()))
+            if {"audio", "audio_rate"} <= arrays.keys()
+            else None
+        )
         if array.shape[1:] in _SHAPES["features"]:
-            motion = cls.from_features(array, plan, caption)
+            motion = cls.from_features(array, plan, caption, audio)
         elif array.shape[1:] in _SHAPES["joints"]:
-            motion = cls(array, plan, caption)
+            motion = cls(array, plan, caption, audio)
         else:
-            raise ValueError(
-                f"an array of shape {array.shape} is neither joints {_shapes('joints')} nor features {_shapes('features')}"
-            )
+            shapes = " nor ".join(f"{name} {_shapes(name)}" for name in _SHAPES)
+            raise ValueError(f"an array of shape {array.shape} is neither {shapes}")
         thigh = np.median(length(motion.joints[:, Joint.LEFT_HIP] - motion.joints[:, Joint.LEFT_KNEE]))
         if thigh > _MAX_THIGH:
             raise ValueError(f"the thigh is {thigh:.3g} long, but joints must be in metres")
@@ -111,7 +122,13 @@ class Motion:
         fps = fps or RigOptions(fps=arrays.get("fps", np.array(FPS)).tolist()).fps or FPS
         if len(motion) / fps > MAX_SECONDS:
             raise ValueError(f"the motion lasts longer than {MAX_SECONDS} s")
-        return motion if fps == FPS else cls(resample(motion.joints, fps, FPS), plan, caption)
+        return motion if fps == FPS else cls(resample(motion.joints, fps, FPS), plan, caption, audio)
+
+    def _with_hands(self, hands: bool | None) -> "Motion":
+        joints = choose_hands(self.joints, hands)
+        if joints.shape != self.joints.shape:
+            self.features, self.joints = body_features(self.features), joints
+        return self
 
     @cached_property
     def features(self) -> np.ndarray:
@@ -133,7 +150,7 @@ class Motion:
         return Motion(mirror_joints(self.joints), self.plan.mirror(), mirror_words(self.caption), self.audio)
 
     def save(self, path: str | Path) -> Path:
-        """Write .bvh, .npy (the joints), .npz (joints, features, plan and caption) or .html (a player)."""
+        """Write .bvh, .npy (the joints), .npz (joints, features, words and sound) or .html (a player)."""
         path = Path(path)
         suffix = check_suffix(path, SAVE_SUFFIXES, "write")
         with replacing(path) as temporary:
@@ -142,7 +159,7 @@ class Motion:
             elif suffix == ".npy":
                 write_npy(temporary, self.joints)
             elif suffix == ".npz":
-                write_npz(temporary, self.joints, self.features, str(self.plan), self.caption)
+                write_npz(temporary, self.joints, self.features, str(self.plan), self.caption, self.audio)
             else:
                 temporary.write_text(player_html(self.joints, self.caption, self.plan.lines), encoding="utf-8")
         return path
@@ -175,7 +192,5 @@ def _checked(values: ArrayLike, name: str) -> np.ndarray:
         raise ValueError(f"{name} must have the shape {_shapes(name)}, not {array.shape}")
     if not len(array):
         raise ValueError("the motion has no frames")
-    usable = (np.abs(array, dtype=np.float64) < _MAX_METRES).reshape(len(array), -1).all(axis=1)
-    if not usable.all():
-        raise ValueError(f"frame {usable.argmin() + 1} of the {name} holds NaN, infinity or an absurd value")
+    check_frames(array, name)
     return array.astype(np.float32)
