@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from motionupg.body.features import HAND_LAYOUT, LAYOUT
+from motionupg.body.features import WIDTHS
 from motionupg.body.skeleton import FPS
 from motionupg.formats.audio import AUDIO_RATE, packed_length
 from motionupg.formats.files import read_text, replacing
@@ -23,7 +23,8 @@ FORMAT_VERSION = 2
 MAX_FRAMES = 200
 SPLITS = ("train", "validation", "test")
 MANIFEST = "motionupg.json"
-SOUNDS = ("music", "speech")
+GENERIC_CAPTIONS = {"music": "a person dances", "speech": "a person speaks"}
+SOUNDS = tuple(GENERIC_CAPTIONS)
 FRAME_SAMPLES = AUDIO_RATE // FPS
 
 
@@ -138,7 +139,7 @@ def check_replaceable(out: str | Path) -> None:
     names = {entry.name for entry in folder.iterdir()} - {".DS_Store"}
     if names and MANIFEST not in names:
         raise ValueError(f"{out} is not a prepared dataset, so it will not be replaced; choose another folder")
-    if others := sorted(names - {MANIFEST, "dataset_dict.json", *SPLITS}):
+    if others := sorted(names - {MANIFEST, "dataset_dict.json", "evaluator", *SPLITS}):
         raise ValueError(f"{out} also holds {others[0]}, which replacing the dataset would delete; move it first")
 
 
@@ -171,8 +172,8 @@ def _columns() -> "Features":
 
 def _row(clip: Clip) -> dict[str, Any]:
     features = np.asarray(clip.features, dtype=np.float32)
-    if features.shape[1:] not in ((LAYOUT.width,), (HAND_LAYOUT.width,)) or not 0 < len(features) <= MAX_FRAMES:
-        expected = f"(1 to {MAX_FRAMES}, {LAYOUT.width} or {HAND_LAYOUT.width})"
+    if features.ndim != 2 or features.shape[1] not in WIDTHS or not 0 < len(features) <= MAX_FRAMES:
+        expected = f"(1 to {MAX_FRAMES}, {WIDTHS[0]} or {WIDTHS[1]})"
         raise ValueError(f"clip {clip.id} has shape {features.shape}; expected {expected}")
     if clip.sound not in (SOUNDS if clip.audio else ("",)):
         raise ValueError(f"clip {clip.id} has the sound {clip.sound!r}; audio is music or speech, and no audio neither")

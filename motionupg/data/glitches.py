@@ -3,14 +3,17 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.ndimage import find_objects, label
 
-from motionupg.body.skeleton import FPS, JOINT_NAMES, Joint
+from motionupg.body.floor import ANKLES, FEET
+from motionupg.body.skeleton import BODY_JOINT_COUNT, FPS, JOINT_NAMES, Joint
 
 # Metres a second. In CMU's training takes, clean landings jolt the pelvis by up to 3, and punches and baseball
 # pitches jolt a hand by up to 14, and the feet of a kip-up come to 17.
 FASTEST_JOINT = 22.0
 HARDEST_JOLT = 18.0
 HARDEST_PELVIS_JOLT = 7.0
+LONGEST_HOVER = 1.5
 
 
 class Glitch(NamedTuple):
@@ -24,7 +27,13 @@ class Glitch(NamedTuple):
 
 
 def find_glitches(joints: np.ndarray) -> list[Glitch]:
-    """joints: (frames, 22, 3), metres. A jolt is the change of a joint's velocity from one frame to the next."""
+    """joints: (frames, 22 or 52, 3), metres. Fingers are not judged."""
+    body = joints[:, :BODY_JOINT_COUNT]
+    return _jumps(body) + _hovering(body)
+
+
+def _jumps(joints: np.ndarray) -> list[Glitch]:
+    """A jolt is the change of a joint's velocity from one frame to the next."""
     velocity = np.diff(joints, axis=0) * FPS
     speed = np.linalg.norm(velocity, axis=-1)
     limits = np.where(np.arange(len(JOINT_NAMES)) == Joint.PELVIS, HARDEST_PELVIS_JOLT, HARDEST_JOLT)
@@ -40,3 +49,24 @@ def find_glitches(joints: np.ndarray) -> list[Glitch]:
 def _cause(broken: np.ndarray, speed: np.ndarray) -> str:
     joint = Joint.PELVIS if broken[Joint.PELVIS] else int(np.argmax(speed * broken))
     return f"the {JOINT_NAMES[joint].replace('_', ' ')} jumps {speed[joint] / FPS:.2f} m in one frame"
+
+
+def _hovering(joints: np.ndarray) -> list[Glitch]:
+    """Where a broken root height leaves a body that should lie, kneel or crawl on the floor drifting above it.
+
+    Whoever is on stairs or a platform stands on a still foot, or has the pelvis higher than when standing on the
+    floor. Whoever sits or lies on furniture keeps the pelvis level.
+    """
+    if len(joints) < LONGEST_HOVER * FPS:
+        return []
+    pelvis, lowest, feet = joints[:, Joint.PELVIS, 1], joints[..., 1].min(axis=1), joints[:, ANKLES + FEET]
+    still = np.linalg.norm(np.gradient(feet, axis=0), axis=-1) * FPS < 0.4
+    standing = (still & (feet[..., 1] < pelvis[:, None] - 0.6)).any(axis=1)
+    glitches = []
+    for (run,) in find_objects(label((lowest > 0.08) & ~standing)[0]):
+        height = np.median(lowest[run])
+        drifts = height > 0.2 and pelvis[run].max() < 1.05 and np.ptp(pelvis[run]) > 0.18
+        if drifts and run.stop - run.start >= LONGEST_HOVER * FPS:
+            cause = f"the body hovers {height:.2f} m above the floor"
+            glitches += [Glitch(frame, cause) for frame in range(run.start, run.stop)]
+    return glitches

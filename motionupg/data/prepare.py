@@ -1,23 +1,19 @@
 """From folders of motion and words to one dataset."""
 
-import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
-from motionupg.data.cutting import Cuts, cut_take
+from motionupg.data.cutting import cut_take
 from motionupg.data.dataset import Clip, check_replaceable, write_prepared
-from motionupg.data.parallel import map_ahead
+from motionupg.data.parallel import map_in_processes
 from motionupg.data.sources import find_takes
 from motionupg.data.summary import Summary, Tally
-from motionupg.data.takes import Remark, Take
+from motionupg.data.takes import Remark
 from motionupg.formats.take import RigOptions
-
-_TAKES_PER_WORKER = 8
 
 
 def prepare(
@@ -31,8 +27,6 @@ def prepare(
 ) -> Summary:
     """Write one dataset from all `sources`. `overrides` are `Motion.load`'s, for every BVH file (fps: arrays too)."""
     paths = [Path(source) for source in ([sources] if isinstance(sources, str | Path) else sources)]
-    if workers is not None and workers < 1:
-        raise ValueError(f"workers must be at least 1, not {workers}")
     # Checked here, or a mistake in them would be reported once for each file.
     overrides = vars(RigOptions(**overrides))
     check_replaceable(out)
@@ -43,7 +37,7 @@ def prepare(
     cut = partial(cut_take, keep_glitches=keep_glitches, overrides=overrides)
 
     def clips() -> Iterator[tuple[str, Clip]]:
-        done = tqdm(_in_parallel(cut, takes, workers or _cores()), "Reading", len(takes), unit="file", delay=1)
+        done = tqdm(map_in_processes(cut, takes, workers), "Reading", len(takes), unit="file", delay=1)
         for cuts, take in zip(done, takes, strict=True):
             summary.skipped += cuts.skipped
             summary.notes += cuts.notes
@@ -68,14 +62,3 @@ def _why_empty(sources: Sequence[Path], skipped: Sequence[Remark]) -> str:
     if not skipped:
         return f"no BVH, npy or npz files in {names}"
     return f"nothing usable in {names} ({len(skipped)} skipped): {skipped[0].message}"
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _in_parallel(cut: Callable[[Take], Cuts], takes: Sequence[Take], workers: int) -> Iterator[Cuts]:
-    workers = min(workers, len(takes) // _TAKES_PER_WORKER)
-    if workers < 2:
-        return map(cut, takes)
-    return map_ahead(ProcessPoolExecutor(workers), cut, takes, ahead=workers * _TAKES_PER_WORKER)

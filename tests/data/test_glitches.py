@@ -32,3 +32,21 @@ def test_fast_real_motion_is_no_glitch(joint, axis, path):
     joints = gliding(40)
     joints[:, joint, axis] = (joints[:, joint, axis].T + path).T
     assert find_glitches(joints) == []
+
+
+def lying(pelvis_heights):
+    joints = gliding(len(pelvis_heights))[..., [0, 2, 1]]
+    joints[..., 1] += (pelvis_heights - joints[:, Joint.PELVIS, 1])[:, None]
+    return joints
+
+
+def test_a_lying_body_that_drifts_in_the_air_is_found():
+    glitches = find_glitches(lying(np.linspace(0.8, 0.5, 60)))
+    assert [glitch.frame for glitch in glitches] == list(range(60))
+    assert "hovers" in str(glitches[0])
+
+
+def test_lying_on_a_bed_and_climbing_stairs_are_no_hovering():
+    climbing = gliding(100)
+    climbing[..., 1] += np.interp(np.arange(100), [10, 20, 40, 50, 70, 80], [0, 0.2, 0.2, 0.4, 0.4, 0.6])[:, None]
+    assert find_glitches(lying(np.full(60, 0.6))) == find_glitches(climbing) == []
