@@ -1,13 +1,15 @@
-"""The flags of every command that reads BVH files."""
+"""The flags of every command that reads BVH files or SMPL parameters."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from typing import Any
 
-_NAMES = ("joint_map", "up", "unit", "fps", "floor", "first_frame")
+_NAMES = ("joint_map", "up", "unit", "fps", "floor", "first_frame", "hands", "body_model")
 
 
 def add_rig_arguments(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("BVH input", "Each of these is worked out from the file unless it is given.")
+    group = parser.add_argument_group(
+        "BVH and SMPL input", "Each of these is worked out from the file unless it is given."
+    )
     group.add_argument(
         "--joint-map",
         "--joint_map",
@@ -24,6 +26,10 @@ def add_rig_arguments(parser: ArgumentParser) -> None:
         type=str.lower,
         choices=("auto", "keep", "drop"),
         help="auto drops it if it stands apart from the take, as a T-pose does",
+    )
+    group.add_argument("--hands", action=BooleanOptionalAction, help="keep the fingers; by default, if they move")
+    group.add_argument(
+        "--body-model", "--body_model", metavar="FILE.npz", help="your own SMPL-X model, in place of a generic body"
     )
 
 

@@ -76,7 +76,8 @@ def _by_place(points: np.ndarray, chains: list[tuple[int, ...]]) -> dict[int, tu
     if len(others) > 1:
         ends = max(combinations(others, 2), key=lambda pair: length(knuckles[pair[0]] - knuckles[pair[1]]).mean())
         sideways = unit(knuckles[ends[0]] - knuckles[ends[1]])
-        others.sort(key=lambda chain: abs(dot(knuckles[chain] - knuckles[thumb], sideways).mean()))
+        beside = {chain: dot(knuckles[chain] - knuckles[thumb], sideways).mean() for chain in others}
+        others.sort(key=beside.__getitem__, reverse=bool(sum(beside.values()) < 0))
     return {THUMB: thumb, **dict(zip(_ACROSS_THE_PALM, others, strict=False))}
 
 

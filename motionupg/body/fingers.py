@@ -11,11 +11,9 @@ INDEX, PINKY, THUMB = (FINGER_NAMES.index(name) for name in ("index", "pinky", "
 # Fingers fold towards the palm, and the thumb across it.
 _FOLDS = np.array([*[-Y] * THUMB, (0.45, -0.6, -0.65)]) * SIDE_SIGNS[:, None]
 _AXES = basis(REST[:, :, 1], _FOLDS)
-HINGES = _AXES[..., 2]
-"""(2, 5, 3): the axis about which each finger curls, in the T-pose."""
 
 # No joint shows how the last segment bends, but tendons tie it to the one before.
-_LAST_BEND_SHARE = 2 / 3
+LAST_BEND_SHARE = 2 / 3
 
 
 def palm_rotations(knuckles: np.ndarray) -> np.ndarray:
@@ -62,5 +60,5 @@ def finger_rotations(bones: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     second = rotate(knuckle.mT, second)
     middle = knuckle @ arc(along, second)
     bend = np.arctan2(np.maximum(dot(second, fold), 0), np.maximum(dot(second, along), 0) + 0.01)[..., 0]
-    last = middle @ curl(_LAST_BEND_SHARE * bend)
+    last = middle @ curl(LAST_BEND_SHARE * bend)
     return palms, palms[:, :, None, None] @ np.stack([knuckle, middle, last], axis=3)

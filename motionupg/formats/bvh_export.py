@@ -27,7 +27,7 @@ _TIPS: dict[int, tuple[float, ...]] = {
     Joint.HEAD: (0, 0.163, 0),
     Joint.LEFT_WRIST: (0.172, 0, 0),
     Joint.RIGHT_WRIST: (-0.172, 0, 0),
-    **dict(zip(FINGERS[..., -1].flat, map(tuple, FINGERTIPS.reshape(-1, 3)), strict=True)),
+    **dict(zip(FINGERS[..., -1].ravel().tolist(), map(tuple, FINGERTIPS.reshape(-1, 3)), strict=True)),
 }
 _ORDER = "ZXY"
 _ROTATIONS = tuple(f"{axis}rotation" for axis in _ORDER)

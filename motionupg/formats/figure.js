@@ -26,9 +26,26 @@ function camera(target, { yaw, pitch, distance }, width, height) {
   };
 }
 
+// The spheres of a palm and of each segment of its fingers.
+function hand(at, side) {
+  const digits = ["thumb", "index", "middle", "ring", "pinky"].map((name) => [1, 2, 3].map((k) => at[`${side}_${name}${k}`]));
+  const palm = [[at[`${side}_wrist`], 0.022], ...digits.map(([knuckle]) => [knuckle, 0.0125]), [digits[2][0], 0.013]];
+  const segments = digits.flatMap(([first, second, third], digit) => {
+    // No joint marks a fingertip, so the last segment carries on the curl of the two before it.
+    const [before, along] = [towards(first, second), towards(second, third)];
+    const bend = SKELETON.lastBend * Math.acos(Math.min(1, Math.max(0, dot(before, along))));
+    const inwards = unit(add(along.map((x) => x * dot(before, along)), before, -1));
+    const tip = add(add(third, along, 0.017 * Math.cos(bend)), inwards, 0.017 * Math.sin(bend));
+    const radii = digit ? [0.0105, 0.0092, 0.0082, 0.0072] : [0.016, 0.012, 0.0102, 0.0088];
+    const spheres = [first, second, third, tip].map((point, k) => [point, radii[k]]);
+    return [0, 1, 2].map((k) => spheres.slice(k, k + 2));
+  });
+  return [palm, ...segments];
+}
+
 // A solid is the convex hull of a few spheres, [centre, radius], of which the first and last give its axis.
 function solids(pose) {
-  const at = Object.fromEntries(SKELETON.names.map((name, i) => [name, pose[i]]));
+  const at = Object.fromEntries(pose.map((point, i) => [SKELETON.names[i], point]));
   const solid = (colour, ...spheres) => ({ colour: COLOURS[colour], spheres });
   const hips = towards(at.right_hip, at.left_hip);
   const across = towards(at.right_shoulder, at.left_shoulder);
@@ -59,13 +76,14 @@ function solids(pose) {
     const [hip, knee, ankle, foot, shoulder, elbow, wrist] =
       ["hip", "knee", "ankle", "foot", "shoulder", "elbow", "wrist"].map((name) => at[`${side}_${name}`]);
     const reach = towards(elbow, wrist);
+    const mitten = [[add(wrist, reach, 0.035), 0.034], [add(wrist, reach, 0.095), 0.026]];
     parts.push(
       solid(side, [hip, 0.072], [knee, 0.051]),
       solid(side, [knee, 0.05], [mix(knee, ankle, 0.3), 0.051], [ankle, 0.033]),
       solid(side, [ankle, 0.04], [mix(ankle, foot, 1.15), 0.027]),
       solid(side, [shoulder, 0.052], [elbow, 0.038]),
       solid(side, [elbow, 0.038], [wrist, 0.026]),
-      solid(side, [add(wrist, reach, 0.035), 0.034], [add(wrist, reach, 0.095), 0.026]),
+      ...(at[`${side}_index1`] ? hand(at, side) : [mitten]).map((spheres) => solid(side, ...spheres)),
     );
   }
   return parts;

@@ -10,6 +10,7 @@ class Player {
     const root = new Float32Array(bytes(clip.root));
     this.roots = Array.from({ length: root.length / 3 }, (_, i) => [...root.subarray(3 * i, 3 * i + 3)]);
     this.millimetres = new Int16Array(bytes(clip.pose));
+    this.limbJoints = this.millimetres.length / root.length;
     this.lines = clip.lines;
     this.last = this.roots.length - 1;
     this.view = { ...HOME };
@@ -22,6 +23,8 @@ class Player {
     this.canvas.ariaLabel = clip.caption || "Motion";
     for (const swatch of element.querySelectorAll("[data-side]")) swatch.style.background = `rgb(${COLOURS[swatch.dataset.side]})`;
     this.slider.max = this.last;
+    this.sound = clip.sound && new Sound(bytes(clip.sound), element.querySelector(".mute"), () => this.play(true));
+    if (this.sound && alone) this.sound.invite();
 
     this.listen(alone);
     this.play(!matchMedia("(prefers-reduced-motion: reduce)").matches);
@@ -33,7 +36,7 @@ class Player {
   listen(alone) {
     const { canvas } = this;
     const pointers = new Map();
-    this.button.onclick = () => this.play(!this.playing);
+    this.button.onclick = () => this.toggle();
     this.slider.oninput = () => this.seek(Number(this.slider.value));
     canvas.onpointerdown = (event) => {
       pointers.set(event.pointerId, event);
@@ -61,7 +64,8 @@ class Player {
     };
     (alone ? document : canvas).onkeydown = (event) => {
       const action = {
-        " ": () => this.play(!this.playing),
+        " ": () => this.toggle(),
+        m: () => this.sound && this.sound.toggle(),
         ArrowLeft: () => this.seek(Math.ceil(this.frame) - 1),
         ArrowRight: () => this.seek(Math.floor(this.frame) + 1),
       }[event.key];
@@ -83,6 +87,12 @@ class Player {
   play(playing) {
     this.playing = playing;
     this.button.textContent = playing ? "Pause" : "Play";
+    if (this.sound && !playing) this.sound.stop();
+  }
+
+  toggle() {
+    this.play(!this.playing);
+    if (this.sound && this.playing) this.sound.invite();
   }
 
   seek(frame) {
@@ -92,16 +102,20 @@ class Player {
   }
 
   advance(seconds) {
-    if (!this.playing || !this.visible) return;
-    this.frame = (this.frame + seconds * SKELETON.fps * Number(this.speed.value)) % this.roots.length;
-    this.draw();
+    if (!this.playing) return;
+    const speed = Number(this.speed.value);
+    // While sound plays it is the clock, so the two cannot drift apart.
+    const heard = this.sound ? this.sound.follow(this.frame / SKELETON.fps, speed) : null;
+    if (heard === null && !this.visible) return;
+    this.frame = (heard === null ? this.frame + seconds * SKELETON.fps * speed : heard * SKELETON.fps) % this.roots.length;
+    if (this.visible) this.draw();
   }
 
   pose(frame) {
-    const first = 3 * (SKELETON.names.length - 1) * frame;
+    const first = 3 * this.limbJoints * frame;
     const offset = (joint) => this.millimetres.subarray(first + 3 * joint, first + 3 * joint + 3);
     const root = this.roots[frame];
-    return [root, ...SKELETON.names.slice(1).map((_, joint) => add(root, offset(joint), 0.001))];
+    return [root, ...Array.from({ length: this.limbJoints }, (_, joint) => add(root, offset(joint), 0.001))];
   }
 
   // A weighted mean of the nearby root positions, so that the camera does not bob with each step.

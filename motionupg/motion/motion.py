@@ -161,7 +161,8 @@ class Motion:
             elif suffix == ".npz":
                 write_npz(temporary, self.joints, self.features, str(self.plan), self.caption, self.audio)
             else:
-                temporary.write_text(player_html(self.joints, self.caption, self.plan.lines), encoding="utf-8")
+                page = player_html(self.joints, self.caption, self.plan.lines, self.audio)
+                temporary.write_text(page, encoding="utf-8")
         return path
 
 

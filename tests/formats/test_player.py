@@ -1,4 +1,5 @@
 import base64
+import io
 import json
 import os
 import re
@@ -7,7 +8,10 @@ import subprocess
 from html.parser import HTMLParser
 
 import numpy as np
+import poses
 import pytest
+import soundfile
+from handed import grasping
 
 from motionupg.formats.player import page_html, player_block, player_html
 
@@ -33,6 +37,16 @@ def test_the_page_holds_the_joints_to_a_millimetre():
     np.testing.assert_allclose(root + pose / 1000, JOINTS[:, 1:], atol=1e-3)
 
 
+@pytest.mark.parametrize("seconds", [2, 5])
+def test_the_page_holds_the_sound_in_time_and_as_long_as_the_motion(seconds):
+    wave = np.zeros(24000 * seconds, np.float32)
+    wave[24000:24100] = 0.9
+    (clip,) = Page(player_html(JOINTS, audio=wave)).clips
+    heard, rate = soundfile.read(io.BytesIO(base64.b64decode(clip["sound"])))
+    assert len(heard) / rate == 3
+    assert np.argmax(heard > 0.4) / rate == pytest.approx(1, abs=0.002)
+
+
 def test_words_stay_text():
     page = Page(player_html(JOINTS, AWKWARD, [(0, 1, AWKWARD)]))
     assert page.tags == Page(player_html(JOINTS)).tags
@@ -51,15 +65,66 @@ def test_joints_that_cannot_be_drawn_are_refused(joints):
         player_html(joints)
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
-def test_a_browser_opens_it_paused_with_the_current_lines_and_steps_on_a_key(tmp_path):
-    press = "<script>onload = () => document.body.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowRight', bubbles: true}))</script>"  # noqa: E501
+def shown_by_a_browser(tmp_path, text, address=""):
+    if not shutil.which("chromium"):
+        pytest.skip("needs chromium")
     page = tmp_path / "page.html"
-    page.write_text(player_html(JOINTS, "a <b>", [(0, 1, "early"), (1, 2, "middle")]) + press, encoding="utf-8")
+    page.write_text(text, encoding="utf-8")
     flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync"
     flags += " --disable-component-update --dump-dom" + " --no-sandbox" * (os.geteuid() == 0)
-    command = ["chromium", *flags.split(), f"--user-data-dir={tmp_path / 'profile'}", f"{page.as_uri()}#t=1.5"]
-    shown = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
+    command = ["chromium", *flags.split(), f"--user-data-dir={tmp_path / 'profile'}", page.as_uri() + address]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
+
+
+def test_a_browser_opens_it_paused_with_the_current_lines_and_steps_on_a_key(tmp_path):
+    press = "<script>onload = () => document.body.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowRight', bubbles: true}))</script>"  # noqa: E501
+    shown = shown_by_a_browser(
+        tmp_path, player_html(JOINTS, "a <b>", [(0, 1, "early"), (1, 2, "middle")]) + press, "#t=1.5"
+    )
     assert '<div class="caption">a &lt;b&gt;</div><div class="lines"><div>middle</div></div>' in shown
     assert ">Play</button>" in shown
     assert ">1.55 / 3.00 s<" in shown
+
+
+STAND_INS = """<script>
+var sound, tick, allowed = false;
+window.requestAnimationFrame = (callback) => (tick = callback);
+window.Audio = function () {
+  return (sound = {
+    paused: true,
+    pause() { this.paused = true; },
+    play() { this.paused = !allowed; return allowed ? Promise.resolve() : Promise.reject({ name: "NotAllowedError" }); },
+  });
+};
+onload = async () => {
+  const [play, mute, slider, speed, clock] = ["button", ".mute", "input", "select", ".clock"].map((part) => document.querySelector(part));
+  const log = [];
+  let now = 0;
+  const step = async (action) => {
+    action();
+    await tick((now += 100));
+    log.push([mute.textContent, sound.paused, sound.currentTime, sound.playbackRate, parseFloat(clock.textContent)]);
+  };
+  await step(() => {});
+  await step(() => {});
+  await step(() => { allowed = true; mute.click(); });
+  await step(() => (sound.currentTime = 2));
+  await step(() => { slider.value = 10; slider.oninput(); });
+  await step(() => { speed.value = 2; play.click(); });
+  await step(() => { mute.click(); play.click(); play.click(); });
+  document.title = JSON.stringify(log);
+};
+</script>"""  # noqa: E501
+
+
+def test_the_motion_plays_while_sound_is_refused_and_then_follows_it(tmp_path):
+    page = player_html(grasping(poses.walking(3)), audio=np.zeros(100, np.float32))
+    shown = shown_by_a_browser(tmp_path, page.replace("</head>", STAND_INS + "</head>"))
+    assert json.loads(re.search("<title>(.*)</title>", shown)[1])[1:] == [
+        ["Unmute", True, 0, 1, 0.1],
+        ["Mute", False, 0.1, 1, 0.1],
+        ["Mute", False, 2, 1, 2],
+        ["Mute", True, 2, 1, 0.5],
+        ["Mute", False, 0.5, 2, 0.5],
+        ["Unmute", True, 0.5, 2, 0.7],
+    ]

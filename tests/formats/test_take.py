@@ -210,7 +210,7 @@ SAMPLES = {
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_each_real_rig_loads_upright_on_the_floor_with_left_on_the_left(shared, tmp_path, name):
-    joints, take = load_take(shared / "bvh" / f"{name}.bvh")
+    joints, take = load_take(shared / "bvh" / f"{name}.bvh", RigOptions(hands=False))
     assert (take.up, round(take.unit, 4), len(joints), take.joint_map["left_wrist"]) == SAMPLES[name]
     assert np.abs(poses.bone_lengths(joints) - BONE_LENGTHS[1:]).max() < 1e-5
     assert 1.4 < np.median(joints[:, Joint.HEAD, 1]) < 1.7

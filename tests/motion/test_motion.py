@@ -103,7 +103,7 @@ def test_unknown_formats_and_overrides_are_refused(tmp_path, motion):
         motion.save(tmp_path / "a.fbx")
     with pytest.raises(ValueError, match="scale is not an override"):
         Motion.load(tmp_path / "a.bvh", scale=2)
-    with pytest.raises(ValueError, match="only fps applies"):
+    with pytest.raises(ValueError, match="only fps and hands apply"):
         Motion.load(motion.save(tmp_path / "a.npy"), up="z")
 
 
@@ -119,3 +119,16 @@ def test_a_save_that_fails_leaves_the_old_file(tmp_path, motion):
 def test_motion_needs_no_torch():
     code = "import sys, motionupg.motion.motion; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_sound_survives_a_mirror_and_an_npz(tmp_path, motion):
+    wave = np.random.default_rng(0).uniform(-1, 1, 30000).astype(np.float32)
+    path = Motion(motion.joints, audio=wave).mirror().save(tmp_path / "a.npz")
+    np.testing.assert_array_equal(Motion.load(path).audio, wave)
+    assert Motion.load(motion.save(path)).audio is None
+
+
+@pytest.mark.parametrize("audio", ["song.wav", np.zeros((9, 2)), [], [np.nan]])
+def test_sound_that_is_not_a_mono_wave_is_refused(motion, audio):
+    with pytest.raises(ValueError, match="mono wave"):
+        Motion(motion.joints, audio=audio)
