@@ -7,10 +7,12 @@ from motionupg.training.arguments import (
     ModelArguments,
     SentenceArguments,
     TrainingArguments,
+    WatchArguments,
     parse_arguments,
 )
-from motionupg.training.language_model import language_trainer, load_model, save_model
-from motionupg.training.sources import load_training_data
+from motionupg.training.language_model import language_trainer, save_model
+from motionupg.training.sources import TrainingData
+from motionupg.training.starting_point import load_model
 from motionupg.training.trainer import check_output
 
 DEFAULTS = {
@@ -24,18 +26,18 @@ DEFAULTS = {
 
 
 def main() -> None:
-    model_args, data, sentences, args = parse_arguments(
-        ModelArguments, DataArguments, SentenceArguments, TrainingArguments, **DEFAULTS
+    model_args, data_args, sentences, watch, args = parse_arguments(
+        ModelArguments, DataArguments, SentenceArguments, WatchArguments, TrainingArguments, **DEFAULTS
     )
     if model_args.model_name_or_path is None:
         raise ValueError('name the model to tune with --model_name_or_path: a pretraining run, or "starter"')
     check_output(args)
-    dataset = load_training_data(data.dataset)
-    model, tokenizer = load_model(model_args, sentences, dataset, args)
+    data = TrainingData(data_args)
+    model, tokenizer = load_model(model_args, sentences, data, args)
 
-    trainer = language_trainer(model, tokenizer, dataset, model_args, data, sentences, args)
+    trainer = language_trainer(model, tokenizer, data, model_args, sentences, watch, args)
     trainer.run()
-    save_model(trainer, model_args)
+    save_model(trainer)
 
 
 if __name__ == "__main__":

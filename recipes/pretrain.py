@@ -13,10 +13,12 @@ from motionupg.training.arguments import (
     ModelArguments,
     SentenceArguments,
     TrainingArguments,
+    WatchArguments,
     parse_arguments,
 )
-from motionupg.training.language_model import language_trainer, load_model, save_model
-from motionupg.training.sources import load_training_data, write_demo_dataset
+from motionupg.training.language_model import language_trainer, save_model
+from motionupg.training.sources import TrainingData, write_demo_dataset
+from motionupg.training.starting_point import load_model
 from motionupg.training.trainer import check_output
 
 TRIAL = {
@@ -35,21 +37,21 @@ TRIAL = {
 def main() -> None:
     trial = len(sys.argv) == 1
     defaults = {"output_dir": "runs/base", "tasks": PRETRAINING} | (TRIAL if trial else {})
-    model_args, data, sentences, args = parse_arguments(
-        ModelArguments, DataArguments, SentenceArguments, TrainingArguments, **defaults
+    model_args, data_args, sentences, watch, args = parse_arguments(
+        ModelArguments, DataArguments, SentenceArguments, WatchArguments, TrainingArguments, **defaults
     )
     check_output(args)
     if trial:
         if args.process_index == 0:
             print("No arguments, so this is a short trial: the starter trains on clips that it generates itself.")
-            write_demo_dataset(Path(data.dataset))
+            write_demo_dataset(Path(data_args.dataset[0]))
         args.distributed_state.wait_for_everyone()
-    dataset = load_training_data(data.dataset)
-    model, tokenizer = load_model(model_args, sentences, dataset, args)
+    data = TrainingData(data_args)
+    model, tokenizer = load_model(model_args, sentences, data, args)
 
-    trainer = language_trainer(model, tokenizer, dataset, model_args, data, sentences, args)
+    trainer = language_trainer(model, tokenizer, data, model_args, sentences, watch, args)
     trainer.run()
-    save_model(trainer, model_args)
+    save_model(trainer)
 
 
 if __name__ == "__main__":

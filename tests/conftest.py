@@ -14,3 +14,11 @@ def shared():
     if not folder.is_dir():
         pytest.skip("no ../shared/data beside the checkout")
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_dataset_cache(tmp_path_factory):
+    """Keeps what the recipes cache out of the user's home, and one run's out of the next."""
+    import datasets
+
+    datasets.config.HF_DATASETS_CACHE = os.environ["HF_DATASETS_CACHE"] = str(tmp_path_factory.mktemp("datasets"))

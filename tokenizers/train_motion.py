@@ -3,12 +3,12 @@
 from motionupg.apps.cli import one_line_errors
 from motionupg.training.arguments import DataArguments, TokenizerArguments, TrainingArguments, parse_arguments
 from motionupg.training.motion_tokenizer import joint_error, new_tokenizer, tokenizer_trainer
-from motionupg.training.sources import load_training_data
+from motionupg.training.sources import TrainingData
 from motionupg.training.trainer import check_output
 
 
 def main() -> None:
-    shape, data, args = parse_arguments(
+    shape, data_args, args = parse_arguments(
         TokenizerArguments,
         DataArguments,
         TrainingArguments,
@@ -16,16 +16,16 @@ def main() -> None:
         learning_rate=1.5e-3,
     )
     check_output(args)
-    dataset = load_training_data(data.dataset)
-    tokenizer = new_tokenizer(shape, dataset["train"], args.seed)
+    data = TrainingData(data_args)
+    tokenizer = new_tokenizer(shape, data, args.seed)
 
-    trainer = tokenizer_trainer(tokenizer, dataset, data, args)
+    trainer = tokenizer_trainer(tokenizer, data, args)
     trainer.run()
     trainer.finish()
 
     if trainer.is_world_process_zero():
-        split = "validation" if "validation" in dataset else "train"
-        error = joint_error(tokenizer.eval(), dataset[split])
+        error = joint_error(tokenizer.eval(), data.validation or data.train)
+        split = "validation" if data.validation else "training"
         print(f"Error on the {split} clips: {error:.1f} mm a joint, relative to the root.")
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from motionupg.apps.cli import one_line_errors
 from motionupg.formats.files import replacing
 from motionupg.training.arguments import DataArguments, option, parse_arguments
-from motionupg.training.sources import load_training_data
+from motionupg.training.sources import TrainingData
 from motionupg.training.takes import cached_takes
 from motionupg.training.text_tokenizer import VOCABULARY_SIZE, text_tokenizer_for
 
@@ -21,7 +21,7 @@ def main() -> None:
     args, data = parse_arguments(TextArguments, DataArguments)
     if Path(args.output_dir).is_file() or any(Path(args.output_dir).glob("*")):
         raise ValueError(f"{args.output_dir} is not empty; choose another --output_dir")
-    takes = cached_takes(load_training_data(data.dataset)["train"], data.mirror)
+    takes = cached_takes(TrainingData(data).train, data.mirror)
     tokenizer = text_tokenizer_for(takes, args.vocab_size)
     with replacing(args.output_dir) as draft:
         tokenizer.save_pretrained(draft)

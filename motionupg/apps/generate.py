@@ -1,4 +1,4 @@
-"""Make a motion from a prompt, a plan or both."""
+"""Make a motion from a prompt, a plan, music or speech."""
 
 import argparse
 import os
@@ -17,6 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     plan = parser.add_mutually_exclusive_group()
     plan.add_argument("--plan", help='what to do and when: "1-3s: raise the left hand; 3-4s: jump"')
     plan.add_argument("--plan-file", type=Path, help="the same, from a text file")
+    sound = parser.add_mutually_exclusive_group()
+    sound.add_argument("--music", type=Path, help="a WAV, FLAC, OGG or MP3 file to dance to")
+    sound.add_argument("--speech", type=Path, help="the same, to gesture to")
     parser.add_argument("--duration", type=float, help="seconds; by default the model chooses")
     parser.add_argument("--writer", help="a chat model that reads the prompt as a situation and plans for it")
     parser.add_argument("--endpoint", help="an OpenAI-compatible URL that serves the writer")
@@ -57,6 +60,8 @@ def run(args: argparse.Namespace) -> None:
         plan=plan,
         duration=args.duration,
         planning=args.planning,
+        music=args.music,
+        speech=args.speech,
         writer=args.writer,
         endpoint=args.endpoint,
         **options,

@@ -3,12 +3,12 @@
 from transformers import PreTrainedConfig
 
 from motionupg.body.parts import PARTS, Part
-from motionupg.body.skeleton import FPS, JOINT_NAMES
+from motionupg.body.skeleton import FPS, Joint
 
 FORMAT_VERSION = 1
 FRAMES_PER_STEP = 4
 STEP_SECONDS = FRAMES_PER_STEP / FPS
-WHOLE_BODY = Part("body", tuple(range(len(JOINT_NAMES))), 0)
+WHOLE_BODY = Part("body", tuple(Joint), 0)
 
 
 def check_format(version: int) -> None:
@@ -39,6 +39,8 @@ class MotionTokenizerConfig(PreTrainedConfig):
     text_width: int = 32
     text_encoder: str | None = None
     text_encoder_width: int | None = None
+    hands: bool = False
+    hand_codebook_size: int = 512
 
     def __post_init__(self, **kwargs: object) -> None:
         check_format(self.format_version)
@@ -49,6 +51,11 @@ class MotionTokenizerConfig(PreTrainedConfig):
         return PARTS if self.decoupled else (WHOLE_BODY,)
 
     @property
-    def lanes(self) -> int:
-        """Codes in a step. Lane `part * layers + layer` holds that residual layer of that part."""
+    def body_lanes(self) -> int:
+        """Lane `part * layers + layer` holds that residual layer of that part."""
         return len(self.parts) * self.layers
+
+    @property
+    def lanes(self) -> int:
+        """Codes in a step: the body's, then any for the left and the right hand."""
+        return self.body_lanes + 2 * self.hands

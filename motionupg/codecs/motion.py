@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import torch
@@ -12,26 +11,41 @@ from transformers import PreTrainedModel
 from vector_quantize_pytorch import VectorQuantize
 
 from motionupg.body.feature_edits import settle_ends
-from motionupg.body.features import LAYOUT
+from motionupg.body.features import HAND_LAYOUT, LAYOUT, body_features
 from motionupg.codecs.configuration import FRAMES_PER_STEP, MotionTokenizerConfig, steps_for
 from motionupg.codecs.cues import CueEncoder, collect_cues
+from motionupg.codecs.hands import HandTokenizers, finger_columns, with_fingers
 from motionupg.codecs.losses import reconstruction_loss
 from motionupg.codecs.networks import DiTBlock, MaskedStack, decoders, encoders
+from motionupg.codecs.quantizing import Quantizers, commitment_loss, straight_through
 from motionupg.motion.plan import Plan
 
 # Rotation columns add nothing to the positions, and they jump when a bone opposes its raw direction.
 ENCODED_BLOCKS = ("turn", "travel", "height", "positions", "steps", "contacts")
-COMMITMENT = 0.05
 LAYER_DROPOUT = 0.25
 CLIPS_AT_ONCE = 16
+NO_CODE = -1
 
 
 def pad_features(clips: Sequence[np.ndarray], steps: int | None = None) -> tuple[Tensor, Tensor]:
-    """Features (batch, 4 steps, width), each clip's last frame repeated, and the mask (batch, steps) of real steps."""
+    """The body's features (batch, 4 steps, 263), and the mask (batch, steps) of real steps."""
+    return _padded([settle_ends(body_features(clip)) for clip in clips], steps)
+
+
+def pad_fingers(clips: Sequence[np.ndarray], steps: int | None = None) -> tuple[Tensor, Tensor]:
+    """The same for the fingers (batch, 4 steps, 90) of clips that are 623 wide."""
+    return _padded([finger_columns(clip) for clip in clips], steps)
+
+
+def has_hands(features: np.ndarray) -> bool:
+    return features.shape[-1] == HAND_LAYOUT.width
+
+
+def _padded(clips: Sequence[np.ndarray], steps: int | None) -> tuple[Tensor, Tensor]:
     lengths = torch.tensor([steps_for(len(clip)) for clip in clips])
     steps = steps or int(lengths.max())
     frames = np.arange(steps * FRAMES_PER_STEP)
-    padded = np.stack([settle_ends(clip).take(frames, axis=0, mode="clip") for clip in clips], dtype=np.float32)
+    padded = np.stack([clip.take(frames, axis=0, mode="clip") for clip in clips], dtype=np.float32)
     return torch.from_numpy(padded), torch.arange(steps) < lengths[:, None]
 
 
@@ -40,7 +54,7 @@ class MotionTokenizer(PreTrainedModel):
 
     config_class = MotionTokenizerConfig
     config: MotionTokenizerConfig
-    main_input_name = "features"
+    main_input_name = "body"
     accepts_loss_kwargs = False
     _supports_sdpa = True
 
@@ -55,26 +69,14 @@ class MotionTokenizer(PreTrainedModel):
         self.register_buffer("mean", torch.zeros(LAYOUT.width))
         self.register_buffer("std", torch.ones(LAYOUT.width))
         self.encoders = encoders(parts, inputs, config.encoder_width, config.code_dim)
-        # A head for each part quantizes all parts in one call, which ResidualVQ cannot do.
-        self.quantizers = nn.ModuleList(
-            VectorQuantize(
-                dim=parts * config.code_dim,
-                codebook_dim=config.code_dim,
-                codebook_size=config.codebook_size,
-                heads=parts,
-                separate_codebook_per_head=True,
-                decay=0.98,
-                dead_code_threshold_ratio=0.03,
-                reset_cluster_size_ratio=0.2,
-            )
-            for _ in range(config.layers)
-        )
+        self.quantizers = Quantizers.new(parts, config.layers, config.codebook_size, config.code_dim)
         self.cue_encoder = CueEncoder(config) if config.semantic else None
         self.to_parts = MaskedStack([nn.Conv1d(parts * config.code_dim, parts * width, 3, padding=1, groups=parts)])
         self.part_block = DiTBlock(width, config.text_width)
         self.to_body = nn.Linear(parts * width, config.decoder_width)
         self.body_block = DiTBlock(config.decoder_width, config.text_width)
         self.decoder = decoders(1, config.decoder_width, LAYOUT.width)
+        self.hands = HandTokenizers(config) if config.hands else None
         self.post_init()
 
     def _init_weights(self, module: nn.Module) -> None:
@@ -86,39 +88,17 @@ class MotionTokenizer(PreTrainedModel):
         elif isinstance(module, VectorQuantize):
             module.zero.zero_()  # not saved, so from_pretrained leaves it as uninitialised memory
 
-    @property
-    def codebooks(self) -> Tensor:
-        """(lanes, codebook size, code dim)."""
-        return torch.stack([quantizer.codebook for quantizer in self.quantizers], 1).flatten(0, 1)
-
-    def fingerprint(self) -> str:
+    def fingerprint(self, hands: bool = True) -> str:
         """Changes with any weight, so that codes cached under it are never stale."""
         digest = hashlib.sha256()
-        for tensor in self.state_dict().values():
-            digest.update(tensor.float().cpu().numpy().tobytes())
+        for name, tensor in self.state_dict().items():
+            if hands or not name.startswith("hands."):
+                digest.update(tensor.float().cpu().numpy().tobytes())
         return digest.hexdigest()
 
     def _latents(self, features: Tensor, mask: Tensor) -> Tensor:
         normed = F.pad((features - self.mean) / self.std, (0, 1))[..., self.columns]
         return (self.encoders(normed.transpose(1, 2), mask).transpose(1, 2) * mask[..., None]).float()
-
-    @torch.no_grad()
-    def _quantize(self, latents: Tensor) -> tuple[Tensor, Tensor]:
-        """The sum so far after each layer (layers, batch, steps, parts * dim), and codes (batch, steps, lanes)."""
-        books = self.codebooks.unflatten(0, (-1, self.config.layers))
-        parts = torch.arange(len(books), device=latents.device)
-        sums, codes = [torch.zeros_like(latents)], []
-        with torch.autocast(latents.device.type, enabled=False):
-            for quantizer, book in zip(self.quantizers, books.unbind(1), strict=True):
-                # The library keeps the codebooks. Its own search is several times slower than this one product.
-                residual = latents - sums[-1]
-                by_part = residual.reshape(-1, len(book), book.shape[-1]).transpose(0, 1)
-                scores = torch.baddbmm(book.square().sum(-1)[:, None], by_part, book.mT, alpha=-2)
-                codes.append(scores.min(-1).indices.T.reshape(*latents.shape[:2], -1))
-                sums.append(sums[-1] + book[parts, codes[-1]].flatten(2))
-                if self.training:
-                    quantizer.update_indices(residual, codes[-1].squeeze(2))
-        return torch.stack(sums[1:]), torch.stack(codes, -1).flatten(2)
 
     def _features(self, quantized: Tensor, mask: Tensor, cues: dict[str, Tensor] | None) -> Tensor:
         batch, steps = mask.shape
@@ -133,29 +113,46 @@ class MotionTokenizer(PreTrainedModel):
         return self.decoder(body.transpose(1, 2), mask).transpose(1, 2).float() * self.std + self.mean
 
     def forward(
-        self, features: Tensor, mask: Tensor, cues: dict[str, Tensor] | None = None, return_loss: bool = True
+        self,
+        body: tuple[Tensor, Tensor] | None = None,
+        cues: dict[str, Tensor] | None = None,
+        fingers: tuple[Tensor, Tensor] | None = None,
+        return_loss: bool = True,
     ) -> dict[str, Tensor]:
-        """The training pass, on the output of `pad_features`. `return_loss` tells Trainer that no labels are needed."""
+        """The loss on what `pad_features` and `pad_fingers` give. `return_loss` makes Trainer expect no labels."""
+        losses = [self._body_loss(*body, cues)] if body else []
+        if fingers and self.hands:
+            losses.append(self.hands(*fingers))
+        return {"loss": torch.stack(losses).sum()}
+
+    def _body_loss(self, features: Tensor, mask: Tensor, cues: dict[str, Tensor] | None) -> Tensor:
         latents = self._latents(features, mask)
-        sums, _ = self._quantize(latents)
+        sums, _ = self.quantizers(latents)
         quantized = sums[-1]
         if self.training:
             # Some clips decode from their first layers alone, which makes those layers carry the pose.
             clips = torch.arange(len(features), device=features.device)
             shallow = torch.rand(len(features), device=features.device) < LAYER_DROPOUT
             quantized = sums[torch.where(shallow, torch.randint_like(clips, len(sums)), -1), clips]
-        decoded = self._features(latents + (quantized - latents).detach(), mask, cues)
+        decoded = self._features(straight_through(latents, quantized), mask, cues)
         loss = reconstruction_loss(decoded, features, self.std, mask.repeat_interleave(FRAMES_PER_STEP, 1))
-        return {"loss": loss + COMMITMENT * (latents - sums).square().mean()}
+        return loss + commitment_loss(latents, sums)
 
     @torch.no_grad()
     def encode(self, clips: Sequence[np.ndarray]) -> list[np.ndarray]:
-        """clips: features (frames, 263) each -> codes (ceil(frames / 4), lanes) each."""
+        """clips: features (frames, 263 or 623) each -> codes (ceil(frames / 4), lanes) each.
+
+        A clip with no hands has NO_CODE in the hands' lanes. A tokenizer with no hands leaves them out.
+        """
         codes = []
         for first in range(0, len(clips), CLIPS_AT_ONCE):
-            features, mask = pad_features(clips[first : first + CLIPS_AT_ONCE])
-            _, batch = self._quantize(self._latents(features.to(self.device), mask.to(self.device)))
-            codes += [row[real] for row, real in zip(batch.cpu().numpy(), mask.numpy(), strict=True)]
+            some = clips[first : first + CLIPS_AT_ONCE]
+            features, mask = (each.to(self.device) for each in pad_features(some))
+            batch = F.pad(self.quantizers(self._latents(features, mask))[1], (0, 2 * self.config.hands), value=NO_CODE)
+            if self.hands and (handed := [index for index, clip in enumerate(some) if has_hands(clip)]):
+                fingers = pad_fingers([some[index] for index in handed], mask.shape[1])
+                batch[handed, :, -2:] = self.hands.encode(*(each.to(self.device) for each in fingers))
+            codes += [row[real] for row, real in zip(batch.cpu().numpy(), mask.cpu().numpy(), strict=True)]
         return codes
 
     @torch.no_grad()
@@ -165,20 +162,25 @@ class MotionTokenizer(PreTrainedModel):
         captions: Sequence[str] | None = None,
         plans: Sequence[Plan] | None = None,
     ) -> list[np.ndarray]:
-        """codes: (steps, lanes) each -> features (4 steps, 263) each. Captions and plans are optional.
+        """codes: (steps, lanes) each -> features (4 steps, 263, or 623 with hand codes) each. Texts are optional.
 
         What comes back from `encode(features)` is close to `settle_ends(features)`.
         """
         captions, plans = captions or [""] * len(codes), plans or [Plan()] * len(codes)
-        lanes = torch.arange(self.config.lanes, device=self.device)
         clips = []
         for first in range(0, len(codes), CLIPS_AT_ONCE):
             some = slice(first, first + CLIPS_AT_ONCE)
             rows = [torch.tensor(row, dtype=torch.long) for row in codes[some]]
-            batch = nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-1).to(self.device)
-            vectors = self.codebooks[lanes, batch].unflatten(2, (-1, self.config.layers)).sum(3).flatten(2)
-            cues: dict[str, Any] = collect_cues(self.config, captions[some], plans[some], batch.shape[1])
+            batch = nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=NO_CODE).to(self.device)
+            body, hands = batch[..., : self.config.body_lanes], batch[..., self.config.body_lanes :]
+            cues = collect_cues(self.config, captions[some], plans[some], batch.shape[1])
             cues = {name: value.to(self.device) for name, value in cues.items()}
-            features = self._features(vectors, batch[..., 0] >= 0, cues).cpu().numpy()
-            clips += [clip[: FRAMES_PER_STEP * len(row)] for clip, row in zip(features, rows, strict=True)]
+            features = self._features(self.quantizers.vectors(body), body[..., 0] >= 0, cues).cpu().numpy()
+            fingers = self.hands.decode(hands).cpu().numpy() if self.hands else None
+            for index, row in enumerate(rows):
+                real = np.s_[index, : FRAMES_PER_STEP * len(row)]
+                if fingers is None or row[0, -1] == NO_CODE:
+                    clips.append(features[real])
+                else:
+                    clips.append(with_fingers(features[real], fingers[real]))
         return clips

@@ -36,10 +36,11 @@ def encoders(count: int, inputs: int, width: int, outputs: int) -> MaskedStack:
     return MaskedStack([*layers, nn.Conv1d(total, count * outputs, 1, groups=count)])
 
 
-def decoders(count: int, width: int, outputs: int) -> MaskedStack:
-    """`count` independent decoders from one step to four frames."""
+def decoders(count: int, width: int, outputs: int, inputs: int | None = None) -> MaskedStack:
+    """`count` independent decoders from one step to four frames. By default their input is `width` wide."""
     total = count * width
-    layers: list[nn.Module] = [Residual(total, 1, count)]
+    layers: list[nn.Module] = [nn.Conv1d(count * inputs, total, 3, padding=1, groups=count)] if inputs else []
+    layers.append(Residual(total, 1, count))
     for _ in range(2):
         layers += [nn.Upsample(scale_factor=2), nn.Conv1d(total, total, 3, padding=1, groups=count)]
         layers += [Residual(total, dilation, count) for dilation in (3, 1)]

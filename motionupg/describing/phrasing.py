@@ -17,6 +17,7 @@ from motionupg.motion.words import mirror_words
 PLAIN_SHARE = 1 / 3
 WHOLE_SHARE = 0.4
 SALIENT_SHARE = 0.2
+GIST_SHARE = 0.15
 
 _SUBJECTS = [(compile_template(subject), determiners.split()) for subject, determiners in SUBJECTS]
 _OPENING = compile_template("now|then|next|and|just|please|and then|start to|try to|continue to")
@@ -72,6 +73,13 @@ def thin(facts: Sequence[Fact], rng: random.Random) -> list[Fact]:
     return [fact for fact in facts if KINDS[fact.kind].group in kept]
 
 
+def gist(facts: Sequence[Fact]) -> list[Fact]:
+    """Without the facts that are slight beside the most striking one, which no caption could foretell."""
+    worth = _worth(_by_kind(facts))
+    least = GIST_SHARE * max(worth.values(), default=0.0)
+    return [fact for fact in facts if fact.kind in worth and worth[fact.kind] >= least]
+
+
 def summarize(facts: Sequence[Fact], rng: random.Random) -> str:
     """A caption as a user would type it, of the one to three most striking things in their order; "" if none."""
     chosen = sorted(_salient(facts, rng, rng.choice((1, 1, 2, 2, 3))), key=lambda same: same[0].start)
@@ -96,16 +104,26 @@ def summarize(facts: Sequence[Fact], rng: random.Random) -> str:
     return _sentence(text) if style < 0.15 else text + "." if style < 0.35 else text
 
 
-def _salient(facts: Sequence[Fact], rng: random.Random, count: int) -> list[list[Fact]]:
-    """Up to `count` kinds, and the other side of any of them that is as striking, each with all its facts."""
+def _by_kind(facts: Sequence[Fact]) -> dict[str, list[Fact]]:
+    """Only the kinds that a caption might mention."""
     by_kind: dict[str, list[Fact]] = defaultdict(list)
     for fact in facts:
         if KINDS[fact.kind].family.weight:
             by_kind[fact.kind].append(fact)
-    worth = {
+    return by_kind
+
+
+def _worth(by_kind: dict[str, list[Fact]]) -> dict[str, float]:
+    return {
         kind: KINDS[kind].family.weight * sum(end - start for _, start, end in same) ** 0.5
         for kind, same in by_kind.items()
     }
+
+
+def _salient(facts: Sequence[Fact], rng: random.Random, count: int) -> list[list[Fact]]:
+    """Up to `count` kinds, and the other side of any of them that is as striking, each with all its facts."""
+    by_kind = _by_kind(facts)
+    worth = _worth(by_kind)
     ranked = sorted(worth, key=lambda kind: -worth[kind] * (0.5 + rng.random()))
     chosen: list[str] = []
     for kind in ranked:

@@ -73,3 +73,14 @@ JUDGE = (
     + "".join(f"- {name}: {meaning}\n" for name, meaning in CRITERIA.items())
     + 'Answer with five lines of the form "criterion: score" and nothing else.'
 )
+
+REVISER = (
+    "You revise a timed plan of body movements. Make it do what the wanted lines say, at their times. Change or drop "
+    "only what conflicts with them, and keep the rest. Reply with the whole plan, one line a span, and nothing else."
+)
+# A plan, what is wanted of it, and the revised plan.
+REVISION = (
+    "0-2s: sidestep to the left, wave the right hand\n2-4s: turn right\n3-4s: both hands at chest height",
+    "0-4s: keep the right hand on the hip",
+    "0-4s: right hand on the hip\n0-2s: sidestep to the left\n2-4s: turn right\n3-4s: left hand at chest height",
+)

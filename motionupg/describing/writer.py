@@ -5,6 +5,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from motionupg.describing.frames import LEGEND, frame_sheet
 from motionupg.describing.prompts import (
     DEMONSTRATIONS,
     PLANNER,
+    REVISER,
+    REVISION,
     SITUATION_LINK,
     SITUATION_QUESTION,
     SITUATIONS,
@@ -24,9 +27,11 @@ from motionupg.describing.prompts import (
 )
 from motionupg.formats.files import read_text
 from motionupg.motion.motion import Motion
-from motionupg.motion.plan import SNIPPET_SECONDS, Plan
+from motionupg.motion.plan import SNIPPET_SECONDS, Line, Plan
+from motionupg.motion.words import parts_named
 
 SHORTEST_MOVEMENT_SECONDS = 1.0
+REVISION_SECONDS = 10
 
 _MOVEMENT = re.compile(
     r"(?:(?:slowly|quickly|gently) )?"
@@ -147,6 +152,35 @@ def plan_situation(chat: Chat, situation: str, duration: float, *, seed: int = 0
     raise ValueError(
         f"the language model named no body movement for {situation!r} (it said {reply[:80]!r}); "
         "use a larger model, or write the plan yourself"
+    )
+
+
+def revise_plan(chat: Chat, plan: Plan, wanted: Plan, duration: float, *, seed: int = 0, attempts: int = 3) -> Plan:
+    """The plan changed so that it does what the wanted lines say, ten seconds at a time."""
+    lines: list[Line] = []
+    for start in range(0, math.ceil(duration), REVISION_SECONDS):
+        end = min(start + REVISION_SECONDS, duration)
+        piece, wish = plan.crop(start, end), wanted.crop(start, end)
+        lines += (_revised(chat, piece, wish, end - start, seed, attempts) if wish else piece).shift(start).lines
+    return Plan(lines)
+
+
+def _revised(chat: Chat, plan: Plan, wanted: Plan, duration: float, seed: int, attempts: int) -> Plan:
+    def request(plan: object, wanted: object) -> Message:
+        return Message("user", f"Plan:\n{plan}\nWanted:\n{wanted}")
+
+    before, wish, after = REVISION
+    messages = [Message("system", REVISER), request(before, wish), Message("assistant", after), request(plan, wanted)]
+    parts, reply = set(parts_named(str(wanted))), ""
+    for attempt in range(attempts):
+        reply = chat(messages, seed=seed + attempt, temperature=0.8 if attempt else 0.0)
+        with suppress(ValueError):
+            revised = Plan(Plan.parse(_answer(reply)).lines).crop(0, duration)
+            if revised and revised != plan and parts <= set(parts_named(str(revised))):
+                return revised
+    raise ValueError(
+        f"the language model gave no plan that does what the text says (it said {reply[:80]!r}); "
+        "use a larger model, or no writer"
     )
 
 

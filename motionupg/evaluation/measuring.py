@@ -121,7 +121,9 @@ class Measurer:
         return {"finite": np.array([output.finite for output in outputs]), "embeddings": self.embed(outputs)}
 
     def codes(self, samples: Sequence[Sample]) -> Arrays:
-        return {"codes": np.concatenate(self.subject.tokenizer.encode([sample.features for sample in samples]))}
+        tokenizer = self.subject.tokenizer
+        codes = np.concatenate(tokenizer.encode([sample.features for sample in samples]))
+        return {"codes": codes[:, : tokenizer.config.body_lanes]}
 
     def captions(self, samples: Sequence[Sample]) -> Arrays:
         motions = [Motion.from_features(sample.features) for sample in samples]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,18 +11,21 @@ from tqdm.auto import tqdm
 from transformers import Pipeline, pipeline
 from transformers.utils import find_adapter_config_file
 
+from motionupg.codecs.audio import AudioTokenizer
 from motionupg.codecs.configuration import STEP_SECONDS
+from motionupg.describing.writer import plan_situation, revise_plan
 from motionupg.inference.generation import Generation, spans
 from motionupg.inference.requests import Request, Settings, gather_requests, is_many
-from motionupg.inference.situations import Planner, situation_planner
+from motionupg.inference.steering import steer, wishes
+from motionupg.inference.writers import chatting
 from motionupg.inference.writing import merge_plans, read_plan, write
 from motionupg.model.configuration import MotionLMConfig
-from motionupg.model.loading import locate, read_config
+from motionupg.model.loading import audio_tokenizer_of, locate, read_config
 from motionupg.model.modeling import MotionLM
 from motionupg.model.sampling import Choice
 from motionupg.motion.motion import Motion
 from motionupg.motion.plan import Plan
-from motionupg.sentences.layouts import LAYOUTS
+from motionupg.sentences.layouts import LAYOUTS, Sound
 from motionupg.sentences.tasks import TASKS
 
 TASK = "motion-generation"
@@ -49,26 +53,35 @@ class MotionGenerationPipeline(Pipeline):
         plan: str | Plan | Sequence[str | Plan | None] | None = None,
         duration: float | Sequence[float | None] | None = None,
         seed: int | Sequence[int] | None = None,
+        music: Any = None,
+        speech: Any = None,
         writer: Any = None,
         endpoint: str | None = None,
         batch_size: int | None = None,
         **settings: Any,
     ) -> Any:
-        """A Motion, or a list of them if any of the first four arguments is a list.
+        """A Motion, or a list of them if the prompt, plan, duration, seed or sound is a list.
 
         plan: what to do and when; it replaces the plan that the model would write.
         duration: seconds; by default the model chooses.
         seed: item i of a list uses `seed + i`, and gives what it would give alone.
-        writer, endpoint: a language model that reads the prompt as a situation and plans for it (`situation_planner`).
+        music, speech: a file, or (samples, rate). The motion lasts as long, and the text steers the plan made from it.
+        writer, endpoint: a chat model (see `chatting`) that reads the prompt as a situation and plans for it or, with
+            sound, revises the plan by the text.
         settings: any field of `Settings`.
         """
+        if music is not None and speech is not None:
+            raise ValueError("give music or speech, not both")
+        if endpoint is not None and writer is None:
+            raise ValueError("an endpoint needs a writer: the name of the model that it serves")
         generation = Generation(self.model, self.layout, self.defaults.but(**settings))
-        requests = self.preprocess((prompt, plan, duration, seed))
-        planner = situation_planner(self.model, self.tokenizer, writer, endpoint)
+        kind, audio = ("speech", speech) if music is None else ("music", music)
+        requests = self.preprocess((prompt, plan, duration, seed, audio), kind)
+        chat = None if writer is None else partial(chatting, self.model, self.tokenizer, writer, endpoint)
         motions = []
         for batch in self._batches(requests, batch_size):
-            motions += self._forward(batch, generation, planner)
-        return self.postprocess(motions, many=any(map(is_many, (prompt, plan, duration, seed))))
+            motions += self._forward(batch, generation, chat)
+        return self.postprocess(motions, isinstance(audio, list) or any(map(is_many, (prompt, plan, duration, seed))))
 
     def describe(self, motion: Motion | Sequence[Motion], batch_size: int | None = None) -> Any:
         """The model's own plan for a motion, or for each of a list."""
@@ -92,19 +105,41 @@ class MotionGenerationPipeline(Pipeline):
         parameters.pop("local_files_only", None)
         return {}, parameters, {}
 
-    def preprocess(self, arguments: tuple[Any, Any, Any, Any]) -> list[Request]:
-        return gather_requests(*arguments)
+    @cached_property
+    def audio_tokenizer(self) -> AudioTokenizer | None:
+        return audio_tokenizer_of(self.model)
 
-    def _forward(self, requests: Sequence[Request], generation: Generation, planner: Planner | None) -> list[Motion]:
-        if planner is None:
-            return generation(requests)
-        # A situation is no description of movement, so the model gets the writer's plan alone.
-        planned = [
-            each if each.plan else replace(each, caption="", plan=planner(each.caption, each.seconds, each.seed))
-            for each in generation.with_lengths(requests)
-        ]
-        motions = zip(generation(planned), requests, strict=True)
-        return [Motion(motion.joints, motion.plan, request.caption) for motion, request in motions]
+    def preprocess(self, arguments: tuple[Any, Any, Any, Any, Any], kind: str) -> list[Request]:
+        trained = any(TASKS[name].given == kind and TASKS[name].moves for name in self.model.config.tasks or ())
+        if arguments[-1] is not None and not trained:
+            raise ValueError(f"this model was not trained on {kind}")
+
+        def listen(wave: np.ndarray) -> Sound:
+            assert self.audio_tokenizer is not None
+            return Sound(kind, self.audio_tokenizer.encode(wave))
+
+        return gather_requests(*arguments, listen)
+
+    def _forward(self, requests: Sequence[Request], generation: Generation, chat: Callable | None) -> list[Motion]:
+        def situated(request: Request) -> Request:
+            """A situation is no description of movement, so the model gets the writer's plan alone."""
+            if chat is None or request.plan or request.sound:
+                return request
+            with chat() as writer:
+                plan = plan_situation(writer, request.caption, request.seconds, seed=request.seed)
+            return replace(request, caption="", plan=plan)
+
+        def revised(request: Request, plan: Plan) -> Plan:
+            wanted = wishes(request.caption, request.plan, request.seconds)
+            if chat is None or not (plan and wanted):
+                return steer(plan, wanted)
+            with chat() as writer:
+                return revise_plan(writer, plan, wanted, request.seconds, seed=request.seed)
+
+        motions = generation(generation.with_plans(list(map(situated, generation.with_lengths(requests))), revised))
+        for motion, request in zip(motions, requests, strict=True):
+            motion.caption = request.caption
+        return motions
 
     def postprocess(self, results: list[Any], many: bool) -> Any:
         return results if many else results[0]

@@ -1,19 +1,23 @@
 """What a caller may ask for, checked and put in one form."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, replace
 from numbers import Integral, Real
 from typing import Any
 
+import numpy as np
 import torch
 
 from motionupg.body.skeleton import FPS
 from motionupg.codecs.configuration import steps_for
+from motionupg.formats.audio import AUDIO_RATE, read_audio
 from motionupg.motion.plan import Plan
+from motionupg.sentences.layouts import Sound
 
 MAX_SECONDS = 600
 MAX_PROMPT_CHARACTERS = 20_000
+SAMPLES_PER_FRAME = AUDIO_RATE // FPS
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class Settings:
     planning: let the model write a plan first where none is given, if it was trained to.
     plan_guidance, plan_temperature: the same, for the words of that plan.
     lock_feet: pin planted feet to the floor.
+    hands: move the fingers too, if the model has them.
     """
 
     guidance: float = 3.0
@@ -34,6 +39,7 @@ class Settings:
     plan_guidance: float = 1.5
     plan_temperature: float = 0.7
     lock_feet: bool = True
+    hands: bool = True
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -53,14 +59,16 @@ class Settings:
         return replace(self, **{name: value for name, value in changes.items() if value is not None})
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Request:
-    """One motion to make. `frames` is None until the model has chosen a length."""
+    """One motion to make. `frames` is None until the model has chosen a length. `sound` holds the wave's codes."""
 
     caption: str
     plan: Plan
     frames: int | None
     seed: int
+    wave: np.ndarray | None = None
+    sound: Sound | None = None
 
     @property
     def seconds(self) -> float:
@@ -77,10 +85,16 @@ def is_many(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | dict)
 
 
-def gather_requests(prompt: Any, plan: Any, duration: Any, seed: Any) -> list[Request]:
+def gather_requests(
+    prompt: Any, plan: Any, duration: Any, seed: Any, audio: Any, listen: Callable[[np.ndarray], Sound]
+) -> list[Request]:
     """Each argument is one value for all motions, or a list with one for each. One seed counts up along a list."""
     given = {"prompt": prompt, "plan": plan, "duration": duration, "seed": seed}
     lists = {name: list(value) for name, value in given.items() if is_many(value)}
+    # A tuple is an array with its rate, so only a list is several sounds.
+    given["audio"] = None if audio is None or isinstance(audio, list) else read_audio(audio)
+    if isinstance(audio, list):
+        lists["audio"] = [read_audio(each) for each in audio]
     counts = {len(values) for values in lists.values()} or {1}
     if len(counts) > 1:
         raise ValueError("the lists differ in length: " + ", ".join(f"{len(v)} for {n}" for n, v in lists.items()))
@@ -88,7 +102,8 @@ def gather_requests(prompt: Any, plan: Any, duration: Any, seed: Any) -> list[Re
     if "seed" not in lists:
         first = int(torch.randint(2**31, ())) if seed is None else checked_seed(seed)
         lists["seed"] = list(range(first, first + count))
-    return [_request(*row) for row in zip(*(lists.get(name, [given[name]] * count) for name in given), strict=True)]
+    requests = [_request(*row) for row in zip(*(lists.get(name, [given[name]] * count) for name in given), strict=True)]
+    return [each if each.wave is None else replace(each, sound=listen(each.wave)) for each in requests]
 
 
 def checked_seed(seed: Any) -> int:
@@ -97,7 +112,7 @@ def checked_seed(seed: Any) -> int:
     return int(seed)
 
 
-def _request(prompt: Any, plan: Any, duration: Any, seed: Any) -> Request:
+def _request(prompt: Any, plan: Any, duration: Any, seed: Any, wave: np.ndarray | None) -> Request:
     if not isinstance(prompt, str | None):
         raise ValueError(f"a prompt is text, not {type(prompt).__name__}")
     if not isinstance(plan, Plan | str | None):
@@ -106,12 +121,26 @@ def _request(prompt: Any, plan: Any, duration: Any, seed: Any) -> Request:
         raise ValueError(f"the prompt is too long: {len(prompt):,} characters, past {MAX_PROMPT_CHARACTERS:,}")
     if duration is not None and not (isinstance(duration, Real) and 1 / FPS <= float(duration) <= MAX_SECONDS):
         raise ValueError(f"the duration must be from {1 / FPS:g} to {MAX_SECONDS} seconds, not {duration!r}")
+    if wave is not None:
+        wave = _fitted(wave, duration)
+        duration = len(wave) / AUDIO_RATE
     caption = " ".join((prompt or "").split())
     plan = Plan.parse(str(plan or ""), None if duration is None else float(duration))
-    if not caption and not plan:
+    if not caption and not plan and wave is None:
         raise ValueError("the prompt is empty: say what the person does, or give a plan")
     if plan.end > MAX_SECONDS:
         raise ValueError(f"the plan ends at {plan.end:g} s, and a motion lasts at most {MAX_SECONDS} s")
     if duration is None and plan.lines and not caption:
         duration = math.ceil(round(plan.end * FPS, 6)) / FPS
-    return Request(caption, plan, None if duration is None else round(float(duration) * FPS), checked_seed(seed))
+    return Request(caption, plan, None if duration is None else round(float(duration) * FPS), checked_seed(seed), wave)
+
+
+def _fitted(wave: np.ndarray, duration: Any) -> np.ndarray:
+    """The sound cut to the duration, or whole, in a whole number of frames."""
+    frames = max(round(len(wave) / SAMPLES_PER_FRAME), 1)
+    if duration is None and frames > MAX_SECONDS * FPS:
+        raise ValueError(f"the sound lasts {frames / FPS:g} s, and a motion at most {MAX_SECONDS} s; give a duration")
+    if duration is not None and round(duration * FPS) > frames:
+        raise ValueError(f"the duration, {duration:g} s, is longer than the sound's {frames / FPS:g} s")
+    samples = SAMPLES_PER_FRAME * (frames if duration is None else round(duration * FPS))
+    return np.pad(wave[:samples], (0, max(samples - len(wave), 0)))

@@ -8,7 +8,7 @@ import numpy as np
 from motionupg.model.modeling import MotionLM
 from motionupg.model.sampling import Choice, sample
 from motionupg.motion.plan import Plan
-from motionupg.sentences.layouts import Layout
+from motionupg.sentences.layouts import Layout, Sound
 from motionupg.sentences.tasks import Task
 from motionupg.sentences.vocabulary import ASKED, TEXT_LANE
 
@@ -19,19 +19,19 @@ def write(
     model: MotionLM,
     layout: Layout,
     task: Task,
-    questions: Sequence[tuple[str, np.ndarray | int]],
+    questions: Sequence[tuple[str, np.ndarray | Sound | int]],
     generators: Sequence[np.random.Generator],
     choice: Choice,
 ) -> list[str]:
-    """questions: a caption, and a motion's codes or its number of steps."""
+    """questions: a caption, and what `Layout.text` asks about."""
     stop = layout.tokenizer.eos_token_id
     guided, unguided = [], []
-    for caption, motion in questions:
+    for caption, subject in questions:
         question = task.instruction(caption)
-        room = model.config.max_positions - len(layout.text(question, motion, [ASKED])) + 1
+        room = model.config.max_positions - len(layout.text(question, subject, [ASKED])) + 1
         holes = [ASKED] * int(np.clip(room, 1, MAX_ANSWER_TOKENS))
-        guided.append(layout.text(question, motion, holes))
-        unguided.append(layout.text(task.instruction(), motion, holes))
+        guided.append(layout.text(question, subject, holes))
+        unguided.append(layout.text(task.instruction(), subject, holes))
     answers = [
         [*each[:, TEXT_LANE].tolist(), stop] for each in sample(model, guided, generators, choice, unguided, stop=stop)
     ]

@@ -1,6 +1,6 @@
 """What a motion language model is made of."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from transformers import AutoConfig, PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
@@ -8,11 +8,16 @@ from transformers.configuration_utils import SubConfigSpec
 from motionupg.codecs.configuration import FORMAT_VERSION, MotionTokenizerConfig, check_format
 from motionupg.sentences.vocabulary import Vocabulary
 
+STRUCTURE = ("layout", "max_motion_steps", "code_rank")  # fixed for good by the first training
+TUNABLE = ("dropout", "text_weight", "layer_decay")
+OWN_FIELDS = (*STRUCTURE, *TUNABLE, "tasks", "sampling")
+
 
 class MotionLMConfig(PreTrainedConfig):
     """
     text_config: the backbone, any causal language model.
     motion_config: the motion tokenizer, whose weights the checkpoint holds too.
+    audio_tokenizer, audio_codebook_shape: its name, and the size and width of its codebook, if the model hears.
     tasks: the tasks that the model was trained on.
     sampling: this checkpoint's own defaults for `Settings`.
 
@@ -26,13 +31,16 @@ class MotionLMConfig(PreTrainedConfig):
     }
 
     format_version: int = FORMAT_VERSION
-    text_config: dict | PreTrainedConfig | None = None
-    motion_config: dict | PreTrainedConfig | None = None
+    text_config: Any = None
+    motion_config: Any = None
     layout: str = "timeline"
     max_motion_steps: int = 50
     code_rank: int = 64
     dropout: float = 0.0
     text_weight: float = 3.0
+    layer_decay: float = 1.0
+    audio_tokenizer: str | None = None
+    audio_codebook_shape: list[int] | None = None
     tasks: list[str] | None = None
     sampling: dict | None = None
     tie_word_embeddings: bool = True
@@ -43,8 +51,7 @@ class MotionLMConfig(PreTrainedConfig):
 
     @property
     def vocabulary(self) -> Vocabulary:
-        assert isinstance(self.motion_config, MotionTokenizerConfig)
-        return Vocabulary(self.motion_config, self.max_motion_steps)
+        return Vocabulary(self.motion_config, self.max_motion_steps, (self.audio_codebook_shape or [0])[0])
 
     @property
     def max_positions(self) -> int:

@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+import torch
 from transformers import AutoConfig, PreTrainedConfig
 from transformers.utils import find_adapter_config_file
 
+from motionupg.codecs.audio import AudioTokenizer, load_audio_tokenizer
 from motionupg.codecs.configuration import MotionTokenizerConfig
 from motionupg.codecs.motion import MotionTokenizer
 from motionupg.model.configuration import MotionLMConfig
@@ -21,7 +23,7 @@ def locate(name: str | Path) -> str:
     looks_local = path.is_absolute() or len(path.parts) > 2 or str(name).startswith(".") or len(path.parts) == 0
     if not path.is_dir() and (looks_local or path.exists() or (len(path.parts) == 2 and path.parent.is_dir())):
         raise ValueError(f"there is no checkpoint folder {name}")
-    return str(path) if path.is_dir() else str(name)
+    return str(path.resolve()) if path.is_dir() else str(name)
 
 
 def read_config(name: str | Path, revision: str | None = None) -> PreTrainedConfig:
@@ -43,3 +45,14 @@ def load_motion_tokenizer(name: str | Path) -> MotionTokenizer:
     if not isinstance(config, MotionTokenizerConfig):
         raise ValueError(f"{name} holds a {config.model_type} model, not a motion tokenizer")
     return MotionTokenizer.from_pretrained(locate(name), use_safetensors=True)
+
+
+def audio_tokenizer_of(model: MotionLM) -> AudioTokenizer | None:
+    """A checkpoint names its audio tokenizer, and holds that tokenizer's codebook to know it by."""
+    name = model.config.audio_tokenizer
+    if name is None:
+        return None
+    tokenizer, known = load_audio_tokenizer(name), model.audio_codebook.float().cpu()
+    if tokenizer.codebook.shape != known.shape or not torch.allclose(tokenizer.codebook, known, rtol=1e-2, atol=1e-3):
+        raise ValueError(f"the audio tokenizer {name} is no longer the one that this model was trained with")
+    return tokenizer

@@ -1,20 +1,26 @@
 """A Hugging Face causal language model that also reads and writes motion codes."""
 
+import json
 from typing import Any
 
+import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from transformers import AutoModelForCausalLM, PreTrainedModel
+from transformers.utils import cached_file
 
+from motionupg.codecs.audio import AudioTokenizer
 from motionupg.codecs.motion import MotionTokenizer
-from motionupg.model.configuration import MotionLMConfig
+from motionupg.formats.files import read_text
+from motionupg.model.configuration import OWN_FIELDS, MotionLMConfig
 from motionupg.model.embedding import CodeEmbedding, ComputedRows, FreeRows, Rows
 from motionupg.sentences.vocabulary import IGNORED, TEXT_LANE
 
 # cuDNN's attention plans anew for every length, and sentences rarely have the same length twice.
 ATTENTION_KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 RESIDUAL_BRANCH_ENDS = ("o_proj", "down_proj")
+ADAPTER_FACTS = "motionupg.json"
 
 
 class MotionLM(PreTrainedModel):
@@ -40,22 +46,33 @@ class MotionLM(PreTrainedModel):
         self.vocabulary = config.vocabulary
         self.language_model = language_model or AutoModelForCausalLM.from_config(config.text_config)
         self.motion_tokenizer = motion_tokenizer or MotionTokenizer(config.motion_config)
+        if config.audio_codebook_shape:
+            self.register_buffer("audio_codebook", torch.zeros(config.audio_codebook_shape))
         table = self.get_input_embeddings()
         dims = {name: vectors.shape[-1] for name, vectors in self._codebooks().items()}
         self.code_embedding = CodeEmbedding(self.vocabulary, dims, config.code_rank, table.embedding_dim)
         self.code_embedding.to(table.weight.dtype)
         # Llama has no dropout of its own, and motion data is small enough to be learned by heart.
         self.dropout = nn.Dropout(config.dropout)
-        for name, module in self.language_model.named_modules():
-            if config.dropout and name.endswith(RESIDUAL_BRANCH_ENDS):
-                module.register_forward_hook(self._drop)
+        self._dropout_hooks = [
+            module.register_forward_hook(self._drop)
+            for name, module in self.language_model.named_modules()
+            if config.dropout and name.endswith(RESIDUAL_BRANCH_ENDS)
+        ]
         self.post_init()
         self.train()
 
     @classmethod
     def from_parts(
-        cls, language_model: PreTrainedModel, motion_tokenizer: MotionTokenizer, **fields: Any
+        cls,
+        language_model: PreTrainedModel,
+        motion_tokenizer: MotionTokenizer,
+        audio: AudioTokenizer | None = None,
+        **fields: Any,
     ) -> "MotionLM":
+        """New rows over a backbone. fields: those of `MotionLMConfig`."""
+        if audio:
+            fields |= {"audio_tokenizer": audio.name, "audio_codebook_shape": list(audio.codebook.shape)}
         config = MotionLMConfig(
             text_config=language_model.config,
             motion_config=motion_tokenizer.config,
@@ -63,7 +80,22 @@ class MotionLM(PreTrainedModel):
             attn_implementation={"": "sdpa", "text_config": language_model.config._attn_implementation},
             **fields,
         )
-        return cls(config, language_model, motion_tokenizer)
+        model = cls(config, language_model, motion_tokenizer)
+        if audio:
+            model.audio_codebook.copy_(audio.codebook)
+        return model
+
+    def grown(self, motion_tokenizer: MotionTokenizer, audio: AudioTokenizer | None) -> "MotionLM":
+        """This model with new rows for hands or for sound, and all its other weights. It replaces this one."""
+        for hook in self._dropout_hooks:
+            hook.remove()
+        kept = {name: getattr(self.config, name) for name in OWN_FIELDS}
+        model = self.from_parts(self.language_model, motion_tokenizer, audio, **kept)
+        old, new = self._codebooks(), model._codebooks()
+        for name, bank in self.code_embedding.banks.items():
+            if name not in old or (name in new and torch.equal(old[name], new[name])):
+                model.code_embedding.banks[name] = bank
+        return model
 
     def _init_weights(self, module: nn.Module) -> None:
         if isinstance(module, FreeRows | ComputedRows):
@@ -78,6 +110,16 @@ class MotionLM(PreTrainedModel):
         self.motion_tokenizer.requires_grad_(False).eval()
         return self
 
+    def load_adapter(self, peft_model_id: str | None = None, *args: Any, **kwargs: Any) -> Any:
+        """An adapter also brings the tasks that it taught, and its sampling settings."""
+        loaded = super().load_adapter(peft_model_id, *args, **kwargs)
+        if peft_model_id and (
+            path := cached_file(peft_model_id, ADAPTER_FACTS, _raise_exceptions_for_missing_entries=False)
+        ):
+            facts = json.loads(read_text(path))
+            self.config.tasks, self.config.sampling = facts["tasks"], facts["sampling"]
+        return loaded
+
     def get_input_embeddings(self) -> nn.Embedding:
         return self.language_model.get_input_embeddings()
 
@@ -85,7 +127,22 @@ class MotionLM(PreTrainedModel):
         return self.language_model.get_output_embeddings()
 
     def _codebooks(self) -> dict[str, Tensor]:
-        return {self.vocabulary.body.name: self.motion_tokenizer.codebooks}
+        vocabulary, tokenizer = self.vocabulary, self.motion_tokenizer
+        codebooks = {vocabulary.body.name: tokenizer.quantizers.codebooks}
+        if tokenizer.hands:
+            codebooks[vocabulary.hands.name] = tokenizer.hands.quantizers.codebooks
+        if vocabulary.audio.count:
+            codebooks[vocabulary.audio.name] = self.audio_codebook.expand(vocabulary.audio.count, -1, -1)
+        return codebooks
+
+    def lane_weights(self) -> Tensor:
+        """Each lane's weight in the training loss. Unweighted, words drown among codes, most of them fine ones."""
+        weights = torch.ones(self.vocabulary.lanes)
+        if self.training:
+            layers = torch.arange(self.vocabulary.body.count) % self.config.motion_config.layers
+            weights[TEXT_LANE] = self.config.text_weight
+            weights[self.vocabulary.body.lanes] = self.config.layer_decay**layers
+        return weights
 
     def rows(self) -> dict[str, Rows]:
         return self.code_embedding(self._codebooks())
@@ -115,12 +172,12 @@ class MotionLM(PreTrainedModel):
         Rows are padded on the right. A row may hold several sentences, each starting at position 0; the backbone
         keeps them apart only if it gets neither a mask nor a cache.
         """
+        labels, weights = labels.flatten(0, 1).long(), self.lane_weights().to(labels.device)
+        targeted = labels != IGNORED
+        counts = targeted.sum(0).tolist()  # first, while the device has no work that this would wait for
         rows = self.rows()
         embedded = self.dropout(self.embed(input_ids, rows))
         hidden = self.hidden_states(embedded, position_ids=position_ids, use_cache=False).flatten(0, 1)
-        labels = labels.flatten(0, 1).long()
-        targeted = labels != IGNORED
-        counts = targeted.sum(0).tolist()
         # Each lane's targets come first, so that its head runs only where it has one.
         positions = targeted.T.byte().argsort(dim=1, descending=True, stable=True)
 
@@ -128,11 +185,11 @@ class MotionLM(PreTrainedModel):
             own = positions[lanes, : max(counts[lanes])]
             logits = head(hidden.index_select(0, own.flatten()).view(*own.shape, hidden.shape[-1]))
             targets = labels.T[lanes].gather(1, own)
-            return F.cross_entropy(logits.flatten(0, 1).float(), targets.flatten(), reduction="sum")
+            losses = F.cross_entropy(logits.flatten(0, 1).float(), targets.flatten(), reduction="none")
+            return (losses.view_as(targets).sum(1) * weights[lanes]).sum()
 
         # Every head runs even with no targets: distributed training needs the same graph on each process.
         text = summed_loss(slice(TEXT_LANE, TEXT_LANE + 1), self.get_output_embeddings())
         codes = sum(summed_loss(bank.lanes, rows[bank.name].logits) for bank in self.vocabulary.predicted)
         count = max(sum(counts), 1) if num_items_in_batch is None else num_items_in_batch
-        text_weight = self.config.text_weight if self.training else 1.0
-        return {"loss": (text_weight * text + codes) / count}
+        return {"loss": (text + codes) / count}

@@ -54,8 +54,8 @@ class Schedule:
     def of(cls, sentences: Sequence[Sentence]) -> "Schedule":
         asks = [np.flatnonzero((sentence.labels == ASKED).any(1)) for sentence in sentences]
         fed = np.zeros((len(sentences), max(map(len, asks))), int)
-        for row, own in zip(fed, asks, strict=True):
-            row[: len(own)] = np.diff(own, prepend=-1)
+        for row, own in enumerate(asks):
+            fed[row, : len(own)] = np.diff(own, prepend=-1)
         ends = fed.max(0).cumsum()
         lanes = sentences[0].ids.shape[1]
         ids = np.full((len(sentences), ends[-1], lanes), ABSENT)

@@ -7,7 +7,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,6 +29,18 @@ STEPS_PER_SNIPPET = SNIPPET_SECONDS / STEP_SECONDS
 STEPS_PER_SECOND = round(1 / STEP_SECONDS)  # steps and snippets share a boundary once a second
 # The torso has no lag, so it needs a snippet's words one pass early to prepare for them.
 WORD_LEAD = 1
+# To land on a beat, a body must hear it coming.
+SOUND_LEAD = 2
+
+
+class Sound(NamedTuple):
+    """kind: "music" or "speech"; codes: (steps, 8)."""
+
+    kind: str
+    codes: np.ndarray
+
+    def cut(self, first: int, end: int) -> "Sound":
+        return Sound(self.kind, self.codes[first:end])
 
 
 @dataclass(frozen=True)
@@ -62,24 +74,27 @@ class Layout:
         plan: Plan,
         codes: np.ndarray,
         future: np.ndarray | None = None,
+        sound: Sound | None = None,
         learn_length: bool = False,
     ) -> Sentence:
         """Text, then the motion that it asks for. codes: (steps, motion lanes); future: the steps that follow them."""
         opening = self._opening(f"{instruction} {self._leading_text(plan)}".strip(), len(codes), learn_length)
         ahead = [] if future is None else [self._marker(Marker.FUTURE), self._given(future)]
-        return join(opening, *ahead, self._made(plan, codes))
+        return join(opening, *ahead, self._made(plan, codes, sound))
 
     def length(self, instruction: str) -> Sentence:
         """Asks for the number of steps that the text calls for."""
         return self._opening(instruction, ASKED, learn_length=True)
 
-    def text(self, instruction: str, motion: np.ndarray | int, answer: Sequence[int]) -> Sentence:
-        """An answer in words, about the codes of a motion or for a motion of so many steps."""
-        if isinstance(motion, int):
-            steps, question = motion, [self._opening(instruction, motion, learn_length=False)]
+    def text(self, instruction: str, subject: np.ndarray | Sound | int, answer: Sequence[int]) -> Sentence:
+        """An answer in words: about the codes of a motion, for a sound, or for a motion of so many steps."""
+        if isinstance(subject, int):
+            steps, question = subject, [self._opening(instruction, subject, learn_length=False)]
+        elif isinstance(subject, Sound):
+            steps, question = len(subject.codes), [self._start(instruction), self._heard(subject)]
         else:
-            steps = len(motion)
-            question = [self._start(instruction), self._marker(Marker.SOM), self._given(motion)]
+            steps = len(subject)
+            question = [self._start(instruction), self._marker(Marker.SOM), self._given(subject)]
             question.append(self._marker(Marker.EOM))
         reply = join(self._marker(Marker.BOT, steps), self._tokens(answer[:-1]))
         reply.labels[:, TEXT_LANE] = answer
@@ -92,13 +107,19 @@ class Layout:
         """What of the plan stands before the motion."""
         raise NotImplementedError
 
-    def _made(self, plan: Plan, codes: np.ndarray) -> Sentence:
-        """From <SOM> on, a motion that the model predicts."""
+    def _made(self, plan: Plan, codes: np.ndarray, sound: Sound | None) -> Sentence:
+        """A motion that the model predicts, with its <SOM> and its sound."""
+        raise NotImplementedError
+
+    def _read(self, codes: np.ndarray, lanes: slice) -> Sentence:
+        """Codes (steps, lanes) that the model only reads."""
         raise NotImplementedError
 
     def _given(self, codes: np.ndarray) -> Sentence:
-        """A motion that the model only reads."""
-        raise NotImplementedError
+        return self._read(codes, self.vocabulary.motion_lanes)
+
+    def _heard(self, sound: Sound) -> Sentence:
+        return join(self._marker(Marker[sound.kind.upper()]), self._read(sound.codes, self.vocabulary.audio.lanes))
 
     def _encode(self, text: str) -> list[int]:
         return _encode(self.tokenizer, text)
@@ -139,16 +160,18 @@ class PaperLayout(Layout):
     def _leading_text(self, plan: Plan) -> str:
         return str(plan)
 
-    def _made(self, plan: Plan, codes: np.ndarray) -> Sentence:
+    def _made(self, plan: Plan, codes: np.ndarray, sound: Sound | None) -> Sentence:
         given = self._given(codes)
         made = join(self._marker(Marker.SOM, len(codes)), given[:-1])
         made.labels[:] = np.where(given.ids == ABSENT, IGNORED, given.ids)
-        return made
+        return join(self._heard(sound), made) if sound else made
 
-    def _given(self, codes: np.ndarray) -> Sentence:
-        lanes, steps = np.nonzero(codes.T != ABSENT)
-        piece = self._blank(len(lanes))
-        piece.ids[np.arange(len(lanes)), self.vocabulary.motion_lanes.start + lanes] = codes[steps, lanes]
+    def _read(self, codes: np.ndarray, lanes: slice) -> Sentence:
+        present = codes != ABSENT
+        # Sound runs forward in time; motion goes lane by lane.
+        steps, own = np.nonzero(present) if lanes == self.vocabulary.audio.lanes else np.nonzero(present.T)[::-1]
+        piece = self._blank(len(steps))
+        piece.ids[np.arange(len(steps)), lanes.start + own] = codes[steps, own]
         return piece
 
 
@@ -158,7 +181,7 @@ class TimelineLayout(Layout):
     def _leading_text(self, plan: Plan) -> str:
         return plan.prose
 
-    def _made(self, plan: Plan, codes: np.ndarray) -> Sentence:
+    def _made(self, plan: Plan, codes: np.ndarray, sound: Sound | None) -> Sentence:
         steps, lags, lanes = len(codes), self.vocabulary.lags, self.vocabulary.motion_lanes
         passes = np.arange(steps + lags.max())
         lagged = np.full((len(passes), len(lags)), ABSENT)
@@ -169,16 +192,33 @@ class TimelineLayout(Layout):
         # Woven words space the passes unevenly, so each one is told the time and how much is left.
         motion.ids[:, CLOCK_LANE] = passes
         motion.ids[:, LENGTH_LANE] = np.maximum(steps - passes, 0)
+        start = [self._marker(Marker.SOM, steps)]
+        if sound:
+            later = sound.codes[SOUND_LEAD : SOUND_LEAD + len(passes)]
+            motion.ids[: len(later), self.vocabulary.audio.lanes] = later
+            start.insert(0, self._heard(sound.cut(0, SOUND_LEAD)))
 
-        words = [self._encode(text) for text in plan.snippets(math.ceil(steps / STEPS_PER_SNIPPET))]
-        before = np.maximum(np.ceil(np.arange(len(words)) * STEPS_PER_SNIPPET) - WORD_LEAD, 0)
-        order = np.concatenate([np.repeat(before, list(map(len, words))), passes]).argsort(kind="stable")
-        woven = join(self._tokens([token for snippet in words for token in snippet]), motion)[order]
-        return join(self._marker(Marker.SOM, steps), woven)
+        words = self._snippets(plan, steps)
+        before = np.maximum(words.ids[:, CLOCK_LANE] - WORD_LEAD, 0)
+        return join(*start, join(words, motion)[np.concatenate([before, passes]).argsort(kind="stable")])
 
-    def _given(self, codes: np.ndarray) -> Sentence:
+    def _snippets(self, plan: Plan, steps: int) -> Sentence:
+        """Each snippet's words and a closing marker, all stamped with the step at which the snippet starts.
+
+        The stamp lets a lagging limb find its own snippet. The marker tells a snippet in which nothing happens from a
+        motion that has no plan.
+        """
+        texts = plan.snippets(math.ceil(steps / STEPS_PER_SNIPPET)) if plan.lines else []
+        words = [[*self._encode(text), ABSENT] for text in texts]
+        piece = self._tokens([token for snippet in words for token in snippet])
+        piece.ids[piece.ids[:, TEXT_LANE] == ABSENT, MARKER_LANE] = Marker.SNIPPET
+        starts = np.ceil(np.arange(len(words)) * STEPS_PER_SNIPPET)
+        piece.ids[:, CLOCK_LANE] = np.repeat(starts, list(map(len, words)))
+        return piece
+
+    def _read(self, codes: np.ndarray, lanes: slice) -> Sentence:
         piece = self._blank(len(codes))
-        piece.ids[:, self.vocabulary.motion_lanes] = codes
+        piece.ids[:, lanes] = codes
         piece.ids[:, CLOCK_LANE] = np.arange(len(codes))
         return piece
 

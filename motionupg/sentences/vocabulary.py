@@ -1,7 +1,7 @@
 """The extended vocabulary: the backbone's text tokens, then banks of new ones.
 
-A position holds at most one token from each lane, given as its index in that lane's codebook. A new bank takes new
-lanes and new weights, and leaves the meaning of all others as it was.
+A position holds at most one token from each lane, given as its index in that lane's codebook. Each bank has weights
+of its own, so a model can gain hands or audio and keep all that it knew.
 """
 
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from motionupg.codecs.audio import CODES_PER_STEP
 from motionupg.codecs.configuration import MotionTokenizerConfig
 
 ABSENT = -1  # no token in this lane
@@ -17,6 +18,7 @@ IGNORED = -100  # no target in this lane
 
 TEXT_LANE, MARKER_LANE, CLOCK_LANE, LENGTH_LANE = range(4)
 MARKER_ROWS = 16  # more than are in use, so that a checkpoint can learn a new marker without being resized
+HAND_LAGS = (3, 4)
 
 
 class Marker(IntEnum):
@@ -27,11 +29,14 @@ class Marker(IntEnum):
     BOT = 2
     LENGTH = 3
     FUTURE = 4
+    MUSIC = 5
+    SPEECH = 6
+    SNIPPET = 7
 
 
 @dataclass(frozen=True)
 class Bank:
-    """Neighbouring lanes whose codebooks are equally large."""
+    """Neighbouring lanes whose codebooks are equally large. It has none if the model lacks what it stands for."""
 
     name: str
     first: int
@@ -44,12 +49,16 @@ class Bank:
 
 
 class Vocabulary:
-    def __init__(self, motion: MotionTokenizerConfig, max_steps: int) -> None:
-        self.lags = np.array([part.lag + layer for part in motion.parts for layer in range(motion.layers)])
+    def __init__(self, motion: MotionTokenizerConfig, max_steps: int, audio_codes: int = 0) -> None:
+        body_lags = [part.lag + layer for part in motion.parts for layer in range(motion.layers)]
+        # No hand lags behind the body, so hands do not lengthen a sentence or its clock.
+        self.lags = np.array(body_lags + [min(lag, max(body_lags)) for lag in HAND_LAGS if motion.hands])
         self.marker = Bank("marker", MARKER_LANE, 1, MARKER_ROWS)
-        self.time = Bank("time", CLOCK_LANE, 2, max_steps + int(self.lags.max()) + 1)
-        self.body = Bank("body", LENGTH_LANE + 1, motion.lanes, motion.codebook_size)
-        self.banks = (self.marker, self.time, self.body)
-        self.predicted = (self.time, self.body)
-        self.motion_lanes = self.body.lanes
-        self.lanes = self.banks[-1].lanes.stop
+        self.time = Bank("time", CLOCK_LANE, 2, max_steps + max(body_lags) + 1)
+        self.body = Bank("body", LENGTH_LANE + 1, motion.body_lanes, motion.codebook_size)
+        self.hands = Bank("hands", self.body.lanes.stop, motion.lanes - motion.body_lanes, motion.hand_codebook_size)
+        self.audio = Bank("audio", self.hands.lanes.stop, CODES_PER_STEP if audio_codes else 0, audio_codes)
+        self.banks = [bank for bank in (self.marker, self.time, self.body, self.hands, self.audio) if bank.count]
+        self.predicted = [bank for bank in (self.time, self.body, self.hands) if bank.count]
+        self.motion_lanes = slice(self.body.first, self.hands.lanes.stop)
+        self.lanes = self.audio.lanes.stop

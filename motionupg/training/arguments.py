@@ -12,6 +12,7 @@ import transformers
 import trl
 import yaml
 
+from motionupg.codecs.audio import DEFAULT_WAVTOKENIZER, ENVELOPE
 from motionupg.codecs.configuration import MotionTokenizerConfig
 from motionupg.formats.files import read_text
 
@@ -49,6 +50,7 @@ class TrainingArguments(transformers.TrainingArguments):
 
     DEFAULT_STEPS: ClassVar[int] = 2000
 
+    compile_layers: bool = option(False, "Compile the backbone's layers, which takes far less time than torch_compile.")
     overwrite: bool = option(False, "Train again into an output_dir that holds a finished run.")
     num_train_epochs: float = option(0.0, f"With neither this nor max_steps, a run takes {DEFAULT_STEPS} steps.")
     learning_rate: float | None = option(None, "By default 2e-3 from nothing, and 2e-4 from trained weights.")
@@ -66,20 +68,30 @@ class TrainingArguments(transformers.TrainingArguments):
 
     def __post_init__(self) -> None:
         if self.max_steps <= 0 and self.num_train_epochs <= 0:
-            self.max_steps = self.DEFAULT_STEPS
+            self.max_steps: int = self.DEFAULT_STEPS
         # Without this, two CPU processes would each run a training of their own.
         self.use_cpu: bool = self.use_cpu or not torch.accelerator.is_available()
         if self.dataloader_num_workers is None:
             cores = (os.cpu_count() or 1) // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
             self.dataloader_num_workers = 0 if self.use_cpu else min(max(cores - 2, 0), 14)
         self.dataloader_persistent_workers = self.dataloader_num_workers > 0
+        if self.greater_is_better is None and str(self.metric_for_best_model).endswith("fid"):
+            self.greater_is_better: bool | None = False
         super().__post_init__()
 
 
 @dataclass
 class DataArguments:
-    dataset: str | None = option(None, "A folder made by `motionupg prepare`.")
+    dataset: list[str] | None = option(None, "One or more folders made by `motionupg prepare`.")
+    dataset_weights: list[float] | None = option(None, "How often to draw from each. By default, by their sizes.")
     mirror: bool = option(True, "Also train on each clip's mirror image, with left and right exchanged in its words.")
+
+    def __post_init__(self) -> None:
+        if isinstance(self.dataset, str):
+            self.dataset = [self.dataset]
+        weights = self.dataset_weights
+        if weights is not None and (len(weights) != len(self.dataset or ()) or min(weights) <= 0):
+            raise ValueError(f"dataset_weights needs one positive number for each dataset, not {weights}")
 
 
 @dataclass
@@ -94,6 +106,9 @@ class TokenizerArguments:
     decoder_width: int = option(_TOKENIZER.decoder_width, "Channels of the decoder.")
     text_width: int = option(_TOKENIZER.text_width, "Width of a text's vector.")
     text_encoder: str | None = option(None, "A Hugging Face encoder, kept frozen. By default a small one is trained.")
+    hands: bool | None = option(None, "Also train the two hand tokenizers. By default, if any clip has hands.")
+    hand_codebook_size: int = option(_TOKENIZER.hand_codebook_size, "Codes in a hand's codebook.")
+    body_from: str | None = option(None, "Keep the body of this tokenizer or model as it is, and train only hands.")
 
 
 @dataclass
@@ -102,6 +117,9 @@ class ModelArguments(trl.ModelConfig):
 
     motion_tokenizer: str | None = option(
         None, "A motion tokenizer, or a model that has one. By default the starter's."
+    )
+    audio_tokenizer: str | None = option(
+        None, f'"{ENVELOPE}", or a WavTokenizer. By default {DEFAULT_WAVTOKENIZER}, if any clip has sound.'
     )
     text_tokenizer: str | None = option(None, "For a model from nothing. By default one is trained on the dataset.")
     architecture: dict | str | None = option({}, "For a model from nothing: changes to the small Llama's config.")
@@ -117,6 +135,7 @@ class SentenceArguments:
     code_rank: int | None = option(None, "Rank of the code embeddings (64); 0 gives free rows, as in the paper.")
     dropout: float | None = option(None, "On the input and each residual branch (0.1 from nothing, else 0).")
     text_weight: float | None = option(None, "Weight of a word in the loss, against one of 18 codes a step (3).")
+    layer_decay: float | None = option(None, "Weight of each residual layer in the loss, against the one before (1).")
     sampling: dict | str | None = option({}, "Sampling settings to keep in the checkpoint as its defaults.")
     tasks: dict | str | None = option({}, "Task names and weights. By default the recipe's own.")
     plan_sources: dict | str | None = option(
@@ -128,7 +147,10 @@ class SentenceArguments:
     text_dropout: float = option(0.1, "How often all text is left out, which guidance needs.")
     plan_dropout: float = option(0.15, "How often the plan alone is left out.")
     code_noise: float = option(0.3, "Up to this share of a sentence's input codes is replaced at random.")
-    balance: float = option(0.5, "Draw clips with rare movements more often: 0 not at all, 1 as often as common ones.")
+    word_noise: float = option(0.0, "How often stray words join a given text, for a model that knows few words.")
+    focus: float = option(
+        0.5, "How often a crop with no caption of its own is cut round one movement, rare ones first."
+    )
     max_length: int = option(2048, "Positions in a sentence. A longer one is drawn again, never cut.")
     packing: bool = option(True, "Put several sentences in a row, if the backbone keeps them apart.")
 
@@ -137,6 +159,15 @@ class SentenceArguments:
             setattr(self, name, mapping(getattr(self, name), name))
         if not self.speeds or min(self.speeds) <= 0:
             raise ValueError(f"speeds must be positive, not {self.speeds}")
+
+
+@dataclass
+class WatchArguments:
+    sample_prompts: list[str] = option(
+        ["a person walks forward", "a person jumps", "a person raises the left hand"],
+        "Generated at each evaluation, into output_dir/samples and the run's reports.",
+    )
+    fid_clips: int = option(0, "Validation clips for FID and R@3 at each evaluation (256 if either picks the best).")
 
 
 def parse_arguments(*kinds: type, **defaults: Any) -> tuple[Any, ...]:

@@ -13,7 +13,7 @@ from motionupg.sentences.vocabulary import ABSENT, IGNORED
 
 def collate(sentences: Sequence[Sentence], packing: bool = True) -> dict[str, Tensor]:
     """Rows as long as the longest sentence. With packing, shorter ones share a row, longest first."""
-    width = -(-max(map(len, sentences)) // 8) * 8
+    width = -(-max(map(len, sentences)) // 16) * 16
     filled: list[int] = []
     places = []
     for sentence in sorted(sentences, key=len, reverse=True):

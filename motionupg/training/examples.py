@@ -2,145 +2,186 @@
 
 import math
 import random
-from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 import torch
 from datasets import Dataset
 
-from motionupg.codecs.configuration import STEP_SECONDS
+from motionupg.codecs.configuration import STEP_SECONDS, steps_for
 from motionupg.describing.operators import Fact, crop_facts
-from motionupg.describing.phrasing import phrase, summarize, thin
+from motionupg.describing.phrasing import gist, phrase, summarize, thin
 from motionupg.motion.finemotion import to_template
 from motionupg.motion.plan import Plan
 from motionupg.sentences.layouts import STEPS_PER_SECOND, STEPS_PER_SNIPPET, Layout, PaperLayout, Sentence
 from motionupg.sentences.tasks import TASKS, Task
 from motionupg.sentences.vocabulary import ABSENT, IGNORED
 from motionupg.training.arguments import SentenceArguments, refuse_unknown
+from motionupg.training.drawing import SHORTEST, Movements, Pool, Span, random_span, read_take
 from motionupg.training.takes import Take, read_facts
 
 SOURCES = ("measured", "snippets", "paragraphs")
-SHORTEST_CROP = 2 * STEPS_PER_SECOND
-CROP_RATE = 0.6
-CAPTION_DROPOUT = 0.2
+CAPTION_DROPOUT = 0.3
 FUTURE_RATE = 0.15
 FUTURE_STEPS = STEPS_PER_SECOND
-THINNING_RATE = 0.5
-MAX_RARITY_WEIGHT = 8.0
+THINNING_RATE = 0.25
+GIST_RATE = 0.15
 ATTEMPTS = 50
 
 
 class Examples(torch.utils.data.Dataset):
     """One epoch is as many sentences as there are takes; an index past that belongs to a later epoch."""
 
-    def __init__(self, takes: Dataset, layout: Layout, args: SentenceArguments, max_steps: int, seed: int) -> None:
+    def __init__(
+        self, takes: Dataset, weights: np.ndarray, layout: Layout, args: SentenceArguments, max_steps: int, seed: int
+    ) -> None:
         assert isinstance(args.tasks, dict) and isinstance(args.plan_sources, dict)
         refuse_unknown(args.tasks, TASKS, "task")
         refuse_unknown(args.plan_sources, SOURCES, "plan source")
         self.takes, self.layout, self.args, self.max_steps, self.seed = takes, layout, args, max_steps, seed
         self.sources = {name: weight for name, weight in args.plan_sources.items() if weight > 0}
-        self.summary_rate = args.summary_rate if "measured" in self.sources else 0.0
-        weights, has = _survey(takes, args.balance)
-        has["caption"] = has["captions"] | (self.summary_rate > 0)
-        has["plan"] = np.any([has[name] for name in self.sources] or [~has["measured"]], axis=0)
+        self.summaries = "measured" in self.sources and args.summary_rate > 0
+        self.movements = Movements(takes, weights) if args.focus and "measured" in self.sources else None
+
+        has = {
+            name: np.concatenate([np.diff(chunk.offsets) > 0 for chunk in takes.data[name].chunks])
+            for name in ("captions", "snippets", "paragraphs")
+        }
+        has["measured"] = np.ones(len(takes), bool)
+        has |= {kind: takes.data["sound"].to_numpy() == kind for kind in ("music", "speech")}
+        # An excerpt inherits a caption that may not fit it.
+        captioned = has["captions"] * np.where(takes.data["excerpt"].to_numpy(), 0.3, 1.0)
         self.tasks: dict[str, float] = {}
-        self.reach: dict[str, np.ndarray] = {}
+        self.pools: dict[str, tuple[Pool, Pool]] = {}
         for name, weight in args.tasks.items():
             task = TASKS[name]
-            needs = {"plan": ["plan"], "caption": ["captions"]}.get(task.answer, [])
-            needs = ([task.source] if task.source else needs) + ([] if task.reads_motion else ["caption"])
-            usable = np.all([has["measured"], *(has[need] for need in needs)], axis=0)
+            usable = weights * has[task.source or "measured"] * has[task.given if task.hears else "measured"]
+            if task.answer == "plan" and not task.source:
+                usable = usable * np.any([has[source] for source in self.sources], axis=0)
+            if task.answer == "caption" or (task.given == "caption" and not task.moves and not self.summaries):
+                usable = usable * has["captions"]
             if weight > 0 and usable.any():
-                self.tasks[name], self.reach[name] = weight, (weights * usable).cumsum()
+                self.tasks[name], self.pools[name] = weight, (Pool(usable), Pool(usable * captioned))
 
     def __len__(self) -> int:
         return len(self.takes)
 
     def __getitem__(self, index: int) -> Sentence:
         rng = random.Random(f"{self.seed} {index}")
-        name = _weighted(self.tasks, rng)
+        task = TASKS[_weighted(self.tasks, rng)]
         for _ in range(ATTEMPTS):
-            reach = self.reach[name]
-            take = Take(**self.takes[int(reach.searchsorted(rng.random() * reach[-1], side="right"))])
-            sentence = self._sentence(TASKS[name], take, rng)
+            sentence = self._sentence(task, rng)
             if len(sentence) <= self.args.max_length:
-                return self._noisy(sentence, rng)
-        raise ValueError(f"sentences of the task {name} do not fit in max_length {self.args.max_length}")
+                return self._with_wrong_codes(sentence, rng)
+        raise ValueError(f"sentences of the task {task.name} do not fit in max_length {self.args.max_length}")
 
-    def _sentence(self, task: Task, take: Take, rng: random.Random) -> Sentence:
-        codes = take.code_array(self.layout.vocabulary.body.count)
-        moves = task.answer in ("motion", "rest of motion")
-        wordless = task.answer == "rest of motion" or (
-            (moves or not task.reads_motion) and rng.random() < self.args.text_dropout
-        )
-        wants_caption = task.answer == "caption" or not (wordless or (task.reads_motion and not moves))
-        if task.answer == "motion" and task.source is None and self.sources and rng.random() < CAPTION_DROPOUT:
-            wants_caption = False
-        own_caption = (
-            wants_caption and take.captions and (task.answer == "caption" or rng.random() >= self.summary_rate)
-        )
-        source = self._source(task, take, rng)
-        # A caption or a paragraph speaks of a whole clip, and would be wrong for a small part of it.
-        whole = bool(own_caption and not take.excerpt) or source == "paragraphs"
-        first, last = self._span(len(codes), whole, rng)
+    def _sentence(self, task: Task, rng: random.Random) -> Sentence:
+        unguided = task.given != "motion" and (task.moves or not task.hears) and rng.random() < self.args.text_dropout
+        captioned = task.answer == "caption" or (not unguided and "{caption}" in task.templates[0])
+        if task.moves and (self.sources or task.hears) and not task.source and rng.random() < CAPTION_DROPOUT:
+            captioned = False
+        summary = self.summaries and task.answer != "caption" and rng.random() < self.args.summary_rate
+        own_caption = captioned and not summary and bool(self.pools[task.name][1])
+        take, source, (first, last) = self._draw(task, own_caption, rng)
         facts = crop_facts(read_facts(take.facts), int(first / STEPS_PER_SNIPPET), math.ceil(last / STEPS_PER_SNIPPET))
-        caption = rng.choice(take.captions) if own_caption else ""
-        if wants_caption and not own_caption and self.summary_rate:
-            caption = summarize(thin(facts, rng) if moves and rng.random() < THINNING_RATE else facts, rng)
-        instruction = task.instruction(caption, 0 if rng.random() < 0.5 else rng.randrange(len(task.templates)))
+        caption = ""
+        if captioned:
+            caption = rng.choice(take.captions) if own_caption else summarize(facts, rng) if self.summaries else ""
+        template = 0 if rng.random() < 0.5 else rng.randrange(len(task.templates))
+        codes = take.code_array(len(self.layout.vocabulary.lags))
         if task.answer == "caption":
-            return self.layout.text(instruction, codes[first:last], self.layout.answer(caption))
+            return self.layout.text(task.instruction("", template), codes[first:last], self.layout.answer(caption))
 
+        instruction = task.instruction(self._with_stray_words(caption, rng), template)
+        sound = take.heard().cut(first, last) if task.hears and not unguided else None
         snippets = math.ceil((last - first) / STEPS_PER_SNIPPET)
-        dropped = moves and (wordless or (caption and not task.source and rng.random() < self.args.plan_dropout))
-        plan = Plan() if dropped else _plan(take, source, facts, first, last, rng, varied=moves)
-        if not moves:
+        if not task.moves:
+            # A plan for a caption or a sound keeps to what they could foretell.
+            plan = _plan(
+                take, source, first, last, rng, lambda: phrase(facts if task.given == "motion" else gist(facts))
+            )
             answer = to_template(plan.snippets(snippets)) if source == "snippets" else str(plan)
-            motion = codes[first:last] if task.reads_motion else last - first
-            return self.layout.text(instruction, motion, self.layout.answer(answer))
-        if task.source == "snippets" and not wordless and isinstance(self.layout, PaperLayout):
+            subject = codes[first:last] if task.given == "motion" else sound or last - first
+            return self.layout.text(instruction, subject, self.layout.answer(answer))
+
+        plan = Plan()
+        if (
+            task.planned
+            and not unguided
+            and not (caption and not task.source and rng.random() < self.args.plan_dropout)
+        ):
+            plan = _plan(take, source, first, last, rng, lambda: self._as_typed(facts, bool(caption or sound), rng))
+        if plan and task.source == "snippets" and isinstance(self.layout, PaperLayout):
             plan = Plan(prose=to_template(plan.snippets(snippets)))
         future = codes[last : last + FUTURE_STEPS]
-        ahead = future if len(future) and not whole and rng.random() < FUTURE_RATE else None
-        sentence = self.layout.motion(instruction, plan, codes[first:last], ahead, learn_length=bool(caption))
+        ahead = future if len(future) and not own_caption and rng.random() < FUTURE_RATE else None
+        sentence = self.layout.motion(instruction, plan, codes[first:last], ahead, sound, learn_length=bool(caption))
         if task.answer == "rest of motion":
             predicting = np.flatnonzero((sentence.labels != IGNORED).any(1))
             sentence.labels[predicting[: int(len(predicting) * rng.uniform(0, 0.5))]] = IGNORED
         return sentence
 
-    def _source(self, task: Task, take: Take, rng: random.Random) -> str | None:
-        """Which fine-grained text to use. A task whose answers reach users always gets the same kind."""
+    def _draw(self, task: Task, own_caption: bool, rng: random.Random) -> tuple[Take, str | None, Span]:
+        """A take, the kind of fine-grained text to use, and the steps to keep."""
+        free = not (own_caption or task.source or task.hears)
+        if free and self.movements and self.movements.pool and rng.random() < self.args.focus:
+            index, (first, last) = self.movements.draw(rng)
+            take = read_take(self.takes, index)
+            return (
+                take,
+                "measured",
+                (first, min(max(last, first + SHORTEST), first + self.max_steps, steps_for(take.frames))),
+            )
+        take = read_take(self.takes, self.pools[task.name][own_caption].draw(rng))
         present = {name: weight for name, weight in self.sources.items() if name == "measured" or getattr(take, name)}
-        if task.source or not present:
-            return task.source
-        steady = task.answer == "plan" and task.name != "M2FT"
-        return max(present, key=present.__getitem__) if steady else _weighted(present, rng)
+        source: str | None = task.source
+        if present and not source:
+            # An answer that reaches users is always of the same kind.
+            steady = task.answer == "plan" and task.name != "M2FT"
+            source = max(present, key=present.__getitem__) if steady else _weighted(present, rng)
+        # A caption or a paragraph speaks of a whole clip, and would be wrong for a small part of it.
+        whole = (own_caption and not take.excerpt and not task.hears) or source == "paragraphs"
+        return take, source, random_span(steps_for(take.frames), self.max_steps, whole, rng)
 
-    def _span(self, steps: int, whole: bool, rng: random.Random) -> tuple[int, int]:
-        """The steps to keep. They start on a whole second, where a snippet starts too."""
-        longest = min(steps, self.max_steps)
-        shortest = min(max(SHORTEST_CROP, math.ceil(0.85 * steps) if whole else 0), longest)
-        length = rng.randint(shortest, longest) if rng.random() < CROP_RATE else longest
-        first = rng.randrange(0, steps - length + 1, STEPS_PER_SECOND)
-        return first, first + length
+    def _as_typed(self, facts: list[Fact], partial: bool, rng: random.Random) -> Plan:
+        """A plan as a user or the model gives it: in any wording and, more often beside a caption, incomplete."""
+        chance = rng.random() * (1 if partial else 4)
+        if chance < GIST_RATE:
+            return phrase(gist(facts))
+        plan = phrase(thin(facts, rng) if chance < GIST_RATE + THINNING_RATE else facts, rng)
+        if rng.random() < 0.5:
+            return plan
+        return Plan((start, end, self._with_stray_words(text, rng)) for start, end, text in plan.lines)
 
-    def _noisy(self, sentence: Sentence, rng: random.Random) -> Sentence:
+    def _with_stray_words(self, text: str, rng: random.Random) -> str:
+        """Made-up words stand in for those that users type and the data never had. Real ones would lose their sense."""
+        if not text or rng.random() >= self.args.word_noise:
+            return text
+        words, tokenizer = text.split(), self.layout.tokenizer
+        for _ in range(rng.randint(1, 3)):
+            pieces = tokenizer.convert_ids_to_tokens([rng.randrange(tokenizer.vocab_size) for _ in range(2)])
+            front, back = ("".join(filter(str.isalpha, piece)) for piece in pieces)
+            words.insert(rng.randint(0, len(words)), front[: rng.randint(2, 3)] + back[-rng.randint(2, 4) :])
+        return " ".join(filter(None, words))
+
+    def _with_wrong_codes(self, sentence: Sentence, rng: random.Random) -> Sentence:
         """Wrong inputs now and then teach the model to recover from its own, and to heed the words."""
-        body = self.layout.vocabulary.body
-        codes = sentence.ids[:, body.lanes]
-        generator = np.random.default_rng(rng.getrandbits(64))
-        hit = (codes != ABSENT) & (generator.random(codes.shape) < rng.random() * self.args.code_noise)
-        codes[hit] = generator.integers(body.size, size=hit.sum())
+        generator, share = np.random.default_rng(rng.getrandbits(64)), rng.random() * self.args.code_noise
+        for bank in (self.layout.vocabulary.body, self.layout.vocabulary.hands):
+            codes = sentence.ids[:, bank.lanes]
+            hit = (codes != ABSENT) & (generator.random(codes.shape) < share)
+            codes[hit] = generator.integers(bank.size, size=hit.sum())
         return sentence
 
 
 def validation_sets(takes: Dataset, training: Examples, size: int = 128) -> dict[str, list[Sentence]]:
     """For each task that these takes can serve, fixed sentences with nothing dropped and no noise."""
+    plain = replace(training.args, text_dropout=0, plan_dropout=0, code_noise=0, word_noise=0, focus=0)
     sets = {}
     for name in training.tasks:
-        args = replace(training.args, tasks={name: 1}, text_dropout=0, plan_dropout=0, code_noise=0, balance=0)
-        examples = Examples(takes, training.layout, args, training.max_steps, seed=0)
+        args = replace(plain, tasks={name: 1})
+        examples = Examples(takes, np.ones(len(takes)), training.layout, args, training.max_steps, seed=0)
         if examples.tasks:
             sets[name] = [examples[index] for index in range(min(size, len(takes)))]
     return sets
@@ -151,31 +192,10 @@ def _weighted(weights: dict[str, float], rng: random.Random) -> str:
 
 
 def _plan(
-    take: Take, source: str | None, facts: list[Fact], first: int, last: int, rng: random.Random, varied: bool
+    take: Take, source: str | None, first: int, last: int, rng: random.Random, measured: Callable[[], Plan]
 ) -> Plan:
-    """A plan that is given is `varied` as users' plans are; one that the model must write is plain and whole."""
-    start, end = first * STEP_SECONDS, last * STEP_SECONDS
     if source == "snippets":
-        return take.snippet_plan().crop(start, end)
+        return take.snippet_plan().crop(first * STEP_SECONDS, last * STEP_SECONDS)
     if source == "paragraphs":
         return Plan(prose=rng.choice(take.paragraphs))
-    if source is None:
-        return Plan()
-    if not varied:
-        return phrase(facts)
-    return phrase(thin(facts, rng) if rng.random() < THINNING_RATE else facts, rng).crop(0, end - start)
-
-
-def _survey(takes: Dataset, balance: float) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-    """How often to draw each take, and which texts each has."""
-    has = {
-        name: np.concatenate([np.diff(chunk.offsets) > 0 for chunk in takes.data[name].chunks])
-        for name in ("captions", "snippets", "paragraphs")
-    }
-    kinds = [{fact.kind for fact in read_facts(facts)} for facts in takes.data["facts"].to_pylist()]
-    counts = Counter(kind for own in kinds for kind in own)
-    rarity = np.array([max((len(takes) / counts[kind] for kind in own), default=1.0) for own in kinds])
-    weights = ((rarity / np.median(rarity)) ** balance).clip(1 / 2, MAX_RARITY_WEIGHT)
-    # An excerpt's caption may not fit it, and a clip with no caption teaches none of people's own words.
-    weights *= np.where(has["captions"] & ~takes.data["excerpt"].to_numpy(), 2.0, 1.0)
-    return weights, has | {"measured": np.ones(len(takes), bool)}
+    return measured() if source else Plan()

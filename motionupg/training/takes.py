@@ -1,7 +1,6 @@
 """What training reads: each clip mirrored, retimed, measured and tokenized once, and cached on disk."""
 
 import hashlib
-import inspect
 import json
 import os
 from collections.abc import Iterator, Sequence
@@ -16,11 +15,14 @@ from datasets import Dataset, Features, List, Value
 from motionupg.body.features import features_to_joints, joints_to_features
 from motionupg.body.skeleton import FPS
 from motionupg.body.transforms import mirror_joints, resample
-from motionupg.codecs.motion import MotionTokenizer
+from motionupg.codecs.audio import CODES_PER_STEP, AudioTokenizer
+from motionupg.codecs.motion import MotionTokenizer, has_hands
 from motionupg.data.dataset import row_clip
 from motionupg.describing.operators import Fact, measure
+from motionupg.formats.audio import unpack_audio
 from motionupg.motion.plan import Plan
 from motionupg.motion.words import mirror_words
+from motionupg.sentences.layouts import Sound
 
 CLIPS_PER_TASK = 16
 COLUMNS = Features(
@@ -34,6 +36,9 @@ COLUMNS = Features(
     paragraphs=List(Value("string")),
     facts=Value("string"),
     codes=Value("binary"),
+    sound=Value("string"),
+    sound_codes=Value("binary"),
+    hands=Value("bool"),
 )
 
 
@@ -51,6 +56,9 @@ class Take:
     paragraphs: list[str]
     facts: str
     codes: bytes
+    sound: str
+    sound_codes: bytes
+    hands: bool
 
     def snippet_plan(self) -> Plan:
         return Plan.from_snippets(self.snippets).stretch(1 / self.speed)
@@ -58,29 +66,34 @@ class Take:
     def code_array(self, lanes: int) -> np.ndarray:
         return np.frombuffer(self.codes, np.int32).reshape(-1, lanes)
 
+    def heard(self) -> Sound:
+        return Sound(self.sound, np.frombuffer(self.sound_codes, np.int32).reshape(-1, CODES_PER_STEP))
+
 
 def read_facts(stored: str) -> list[Fact]:
     return [Fact(*fact) for fact in json.loads(stored)]
 
 
 def cached_takes(
-    clips: Dataset, mirror: bool = False, speeds: Sequence[float] = (1.0,), tokenizer: MotionTokenizer | None = None
+    clips: Dataset,
+    mirror: bool = False,
+    speeds: Sequence[float] = (1.0,),
+    tokenizer: MotionTokenizer | None = None,
+    audio: AudioTokenizer | None = None,
 ) -> Dataset:
-    """Rows of `Take`, with no codes if there is no tokenizer.
+    """Rows of `Take`, with codes from whichever tokenizers are given. A clip with sound keeps its own speed.
 
-    The cache is keyed by the clips, the tokenizer's weights and the source of all that shapes a row.
+    The cache is keyed by the clips, the tokenizers' weights and the source of all that shapes a row.
     """
-    package = Path(inspect.getfile(Take)).parents[1]
-    sources = [Path(__file__), *sorted(path for room in ("body", "motion") for path in package.glob(f"{room}/*.py"))]
-    sources += sorted(Path(inspect.getfile(measure)).parent.glob("*.py"))
-    key = hashlib.sha256(
-        json.dumps([clips._fingerprint, mirror, speeds, tokenizer and tokenizer.fingerprint()]).encode()
-    )
-    for path in sources:
+    package = Path(__file__).parents[1]
+    rooms = ("body", "motion", "describing", "codecs")
+    weights = [each and each.fingerprint() for each in (tokenizer, audio)]
+    key = hashlib.sha256(json.dumps([clips._fingerprint, mirror, speeds, weights]).encode())
+    for path in [Path(__file__), *sorted(path for room in rooms for path in package.glob(f"{room}/*.py"))]:
         key.update(path.read_bytes())
 
     def rows() -> Iterator[dict[str, Any]]:
-        work = _Variants(clips, mirror, speeds, with_features=tokenizer is not None)
+        work = _Variants(clips, mirror, speeds, tokenizer is not None, audio)
         workers = min(os.cpu_count() or 1, len(work) // (4 * CLIPS_PER_TASK))
         for batch in torch.utils.data.DataLoader(work, CLIPS_PER_TASK, num_workers=workers, collate_fn=_flatten):
             features = [row.pop("features") for row in batch]
@@ -95,7 +108,10 @@ def _flatten(groups: list[list[dict[str, Any]]]) -> list[dict[str, Any]]:
 
 
 class _Variants(torch.utils.data.Dataset):
-    def __init__(self, clips: Dataset, mirror: bool, speeds: Sequence[float], with_features: bool) -> None:
+    def __init__(
+        self, clips: Dataset, mirror: bool, speeds: Sequence[float], with_features: bool, audio: AudioTokenizer | None
+    ) -> None:
+        self.audio = audio
         self.clips, self.speeds, self.with_features = clips.with_format("numpy"), speeds, with_features
         self.sides = (False, True) if mirror else (False,)
         # A source that holds its own mirror images would otherwise have each of them twice.
@@ -115,13 +131,14 @@ class _Variants(torch.utils.data.Dataset):
         index = self.indices[position]
         clip = row_clip(self.clips[index])
         original = features_to_joints(clip.features)
+        heard = self.audio.encode(unpack_audio(clip.audio)) if self.audio and clip.audio else np.zeros(0)
         rows = []
         for mirrored in self.sides:
             texts = {
                 name: [mirror_words(text) if mirrored else text for text in getattr(clip, name)]
                 for name in ("captions", "snippets", "paragraphs")
             }
-            for speed in self.speeds:
+            for speed in (1.0,) if clip.audio else self.speeds:
                 joints = resample(mirror_joints(original) if mirrored else original, FPS * speed, FPS)
                 features = None
                 if self.with_features:
@@ -135,6 +152,9 @@ class _Variants(torch.utils.data.Dataset):
                         "excerpt": clip.excerpt,
                         "facts": json.dumps(measure(joints)),
                         "features": features,
+                        "sound": clip.sound if len(heard) else "",
+                        "sound_codes": heard.astype(np.int32).tobytes(),
+                        "hands": has_hands(clip.features),
                         **texts,
                     }
                 )

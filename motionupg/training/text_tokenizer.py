@@ -28,5 +28,4 @@ def _corpus(takes: Dataset) -> Iterator[str]:
         yield from take.captions + take.paragraphs
         yield to_template(take.snippets[:4])
         yield from (str(phrase(facts)), str(phrase(facts, rng)), summarize(facts, rng))
-        task = rng.choice(list(TASKS.values()))
-        yield rng.choice(task.templates).replace("{caption}", "")
+        yield rng.choice(rng.choice(list(TASKS.values())).templates).replace("{caption}", "")

@@ -3,7 +3,7 @@
 import math
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +42,9 @@ class CountingSampler(Sampler[int]):
 
 
 class Trainer(transformers.Trainer):
+    watch: Callable[["Trainer"], dict[str, float]] | None = None
+    """Called after each evaluation; what it returns is reported beside the losses."""
+
     def run(self) -> None:
         """Train, going on from the last checkpoint of an unfinished run."""
         folder = Path(self.args.output_dir)
@@ -86,6 +89,20 @@ class Trainer(transformers.Trainer):
         if not math.isfinite(logs.get("loss", 0.0)):
             raise ValueError(f"the loss is {logs['loss']} by step {self.state.global_step}; try a lower learning_rate")
         super().log(logs, *args, **kwargs)
+
+    def evaluate(self, eval_dataset: Any = None, ignore_keys: Any = None, metric_key_prefix: str = "eval") -> dict:
+        metrics = super().evaluate(eval_dataset, ignore_keys, metric_key_prefix)
+        if eval_dataset is not None or self.watch is None:  # transformers calls this again for each task's set
+            return metrics
+        losses = [value for name, value in metrics.items() if name.endswith("_loss")]
+        more = {"loss": sum(losses) / len(losses), **self.watch(self)}
+        more = {f"{metric_key_prefix}_{name}": value for name, value in more.items()}
+        self.log(dict(more))
+        return metrics | more
+
+    def floating_point_ops(self, inputs: Any) -> int:
+        """Not counted: transformers would take each lane for a token, and walk all the weights at every step."""
+        return 0
 
     def _get_train_sampler(self, train_dataset: Any = None) -> Sampler[int]:
         batch = self.global_batch()

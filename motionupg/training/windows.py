@@ -10,16 +10,17 @@ import torch
 from datasets import Dataset
 
 from motionupg.body.feature_edits import mirror_features, settle_ends
-from motionupg.body.features import LAYOUT
+from motionupg.body.features import LAYOUT, body_features
 from motionupg.body.skeleton import FPS
 from motionupg.codecs.configuration import FRAMES_PER_STEP, MotionTokenizerConfig
 from motionupg.codecs.cues import collect_cues
-from motionupg.codecs.motion import pad_features
+from motionupg.codecs.motion import pad_features, pad_fingers
 from motionupg.data.dataset import clip_features
 from motionupg.describing.operators import crop_facts
 from motionupg.describing.phrasing import phrase, thin
 from motionupg.motion.plan import SNIPPET_SECONDS, Plan
-from motionupg.training.takes import Take, cached_takes, read_facts
+from motionupg.training.drawing import Pool, read_take
+from motionupg.training.takes import Take, read_facts
 
 WINDOW_STEPS = 16
 WINDOW = WINDOW_STEPS * FRAMES_PER_STEP
@@ -28,31 +29,34 @@ STATISTICS_CLIPS = 2000
 
 
 class Window(NamedTuple):
+    """handed: the features of another window, which has hands, so that every batch trains the hand tokenizers."""
+
     features: np.ndarray
     caption: str
     plan: Plan
+    handed: np.ndarray | None
 
 
 class Windows(torch.utils.data.Dataset):
     """Window number i is drawn from the seed and i alone. One epoch is a window for every step of the data."""
 
-    def __init__(self, clips: Dataset, mirror: bool, semantic: bool, seed: int) -> None:
+    def __init__(
+        self, clips: Dataset, takes: Dataset, weights: np.ndarray, config: MotionTokenizerConfig, seed: int
+    ) -> None:
         self.clips = clips.select_columns(["features", "frames"]).with_format("numpy")
-        self.takes, self.semantic, self.seed = cached_takes(clips, mirror), semantic, seed
-        self.reach = self.takes.data["frames"].to_numpy().cumsum()
+        self.takes, self.semantic, self.seed = takes, config.semantic, seed
+        self.pool, self.handed = Pool(weights), Pool(weights * takes.data["hands"].to_numpy() * config.hands)
+        self.steps = math.ceil(takes.data["frames"].to_numpy().sum() / FRAMES_PER_STEP)
 
     def __len__(self) -> int:
-        return math.ceil(self.reach[-1] / FRAMES_PER_STEP)
+        return self.steps
 
     def __getitem__(self, index: int) -> Window:
         rng = random.Random(f"{self.seed} {index}")
-        take = Take(**self.takes[int(self.reach.searchsorted(rng.randrange(self.reach[-1]), side="right"))])
-        first = rng.randint(0, max(take.frames - WINDOW, 0))
-        features = clip_features(self.clips[take.clip])[first : first + WINDOW]
-        if take.mirrored:
-            features = mirror_features(features)
+        take, first, features = self._draw(self.pool, rng)
+        handed = self._draw(self.handed, rng)[2] if self.handed else None
         if not self.semantic or rng.random() >= TEXT_RATE:
-            return Window(features, "", Plan())
+            return Window(features, "", Plan(), handed)
         start, end = first / FPS, (first + WINDOW) / FPS
         if any(take.snippets) and rng.random() < 0.25:
             plan = take.snippet_plan().crop(start, end)
@@ -62,13 +66,26 @@ class Windows(torch.utils.data.Dataset):
             plan = phrase(thin(facts, rng) if rng.random() < 0.5 else facts, rng).shift(
                 snippet * SNIPPET_SECONDS - start
             )
-        return Window(features, rng.choice([*take.captions, ""]), plan)
+        return Window(features, rng.choice([*take.captions, ""]), plan, handed)
+
+    def _draw(self, pool: Pool, rng: random.Random) -> tuple[Take, int, np.ndarray]:
+        take = read_take(self.takes, pool.draw(rng))
+        first = rng.randint(0, max(take.frames - WINDOW, 0))
+        features = clip_features(self.clips[take.clip])[first : first + WINDOW]
+        return take, first, mirror_features(features) if take.mirrored else features
 
 
-def collate_windows(windows: Sequence[Window], config: MotionTokenizerConfig) -> dict[str, Any]:
-    clips, captions, plans = zip(*windows, strict=True)
-    features, mask = pad_features(clips, WINDOW_STEPS)
-    return {"features": features, "mask": mask, "cues": collect_cues(config, captions, plans, WINDOW_STEPS)}
+def collate_windows(windows: Sequence[Window], config: MotionTokenizerConfig, body: bool = True) -> dict[str, Any]:
+    clips, captions, plans, handed = zip(*windows, strict=True)
+    batch: dict[str, Any] = {}
+    if body:
+        batch |= {
+            "body": pad_features(clips, WINDOW_STEPS),
+            "cues": collect_cues(config, captions, plans, WINDOW_STEPS),
+        }
+    if handed[0] is not None:
+        batch["fingers"] = pad_fingers(handed, WINDOW_STEPS)
+    return batch
 
 
 def feature_statistics(clips: Dataset) -> tuple[np.ndarray, np.ndarray]:
@@ -76,7 +93,7 @@ def feature_statistics(clips: Dataset) -> tuple[np.ndarray, np.ndarray]:
     some = clips.select(range(0, len(clips), -(-len(clips) // STATISTICS_CLIPS))).with_format("numpy")
     frames, total, squares = 0, np.zeros(LAYOUT.width), np.zeros(LAYOUT.width)
     for row in some.select_columns(["features", "frames"]):
-        features = settle_ends(clip_features(row)).astype(np.float64)
+        features = settle_ends(body_features(clip_features(row))).astype(np.float64)
         both = np.concatenate([features, mirror_features(features)])
         frames, total, squares = frames + len(both), total + both.sum(0), squares + np.square(both).sum(0)
     mean = total / frames

@@ -112,7 +112,7 @@ def test_training_fits_a_clip():
     optimizer = torch.optim.Adam(tokenizer.parameters(), 1e-2)
     losses = []
     for _ in range(120):
-        loss = tokenizer(*batch)["loss"]
+        loss = tokenizer(batch)["loss"]
         optimizer.zero_grad()
         loss.backward()
         optimizer.step()

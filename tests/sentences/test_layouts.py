@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 import tiny
@@ -53,9 +55,11 @@ def test_no_code_is_an_input_before_it_is_predicted(layouts, name):
 def test_a_lines_words_are_repeated_before_each_of_its_snippets(layouts):
     layout = layouts["timeline"]
     sentence = layout.motion("", Plan.parse("1-2s: walk"), CODES[:20])
-    passes = np.flatnonzero(sentence.ids[:, CLOCK_LANE] >= 0)
-    before = {index + 1: words(layout, sentence[a:b]) for index, (a, b) in enumerate(zip(passes, passes[1:]))}
+    passes = np.flatnonzero((sentence.labels[:, BODY] >= 0).any(1))
+    before = {index + 1: words(layout, sentence[a:b]) for index, (a, b) in enumerate(pairwise(passes))}
     assert {index: text for index, text in before.items() if text} == {4: "walk", 7: "walk"}
+    closing = sentence.ids[sentence.ids[:, MARKER_LANE] == Marker.SNIPPET]
+    assert closing[:, CLOCK_LANE].tolist() == [0, 3, 5, 8, 10, 13, 15, 18]
 
 
 @pytest.mark.parametrize("name", LAYOUTS)

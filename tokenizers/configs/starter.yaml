@@ -1,7 +1,7 @@
 # The starter's motion tokenizer. `make starter` runs it.
 dataset: data/cmu
 output_dir: runs/starter-tokenizer
-max_steps: 8000
+max_steps: 4800
 per_device_train_batch_size: 384
 learning_rate: 2.0e-3
 warmup_steps: 200

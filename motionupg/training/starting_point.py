@@ -1,0 +1,111 @@
+"""The model that a run starts from: a motion model, any causal language model, or nothing."""
+
+from typing import Any
+
+from transformers import AutoModelForCausalLM, AutoTokenizer, LlamaConfig, PreTrainedModel, set_seed
+
+from motionupg.codecs.audio import DEFAULT_WAVTOKENIZER, AudioTokenizer, load_audio_tokenizer
+from motionupg.codecs.configuration import MotionTokenizerConfig
+from motionupg.model.configuration import STRUCTURE, TUNABLE, MotionLMConfig
+from motionupg.model.loading import audio_tokenizer_of, load_motion_tokenizer, locate, read_config
+from motionupg.model.modeling import MotionLM
+from motionupg.sentences.layouts import STEPS_PER_SECOND
+from motionupg.sentences.tasks import TASKS
+from motionupg.training.arguments import ModelArguments, SentenceArguments, TrainingArguments, mapping, refuse_unknown
+from motionupg.training.sources import TrainingData
+from motionupg.training.takes import cached_takes
+from motionupg.training.text_tokenizer import text_tokenizer_for
+
+SMALL_LLAMA = {
+    "hidden_size": 384,
+    "intermediate_size": 1024,
+    "num_hidden_layers": 6,
+    "num_attention_heads": 6,
+    "num_key_value_heads": 2,
+    "max_position_embeddings": 2048,
+    "tie_word_embeddings": True,
+}
+
+
+def load_model(
+    model_args: ModelArguments, sentences: SentenceArguments, data: TrainingData, args: TrainingArguments
+) -> tuple[MotionLM, Any]:
+    """The model and its text tokenizer. It also settles the learning rate, if none was given."""
+    set_seed(args.seed)
+    fields = {name: value for name in (*STRUCTURE, *TUNABLE) if (value := getattr(sentences, name)) is not None}
+    if fields.get("max_motion_steps", STEPS_PER_SECOND) < STEPS_PER_SECOND:
+        raise ValueError(f"max_motion_steps must be at least {STEPS_PER_SECOND}")
+    listens = data.has_sound() and any(TASKS[name].hears for name in mapping(sentences.tasks, "tasks") if name in TASKS)
+    name = model_args.model_name_or_path
+    if args.learning_rate is None:
+        args.learning_rate = 2e-4 if name else 2e-3
+    if name is None:
+        with args.main_process_first():
+            backbone, tokenizer = _from_nothing(model_args, data)
+        fields.setdefault("dropout", 0.1)
+    else:
+        config = read_config(name, model_args.model_revision)
+        if isinstance(config, MotionTokenizerConfig):
+            raise ValueError(f"{name} is a motion tokenizer; pass it as --motion_tokenizer")
+        loading = {
+            "revision": model_args.model_revision,
+            "dtype": model_args.dtype,
+            "attn_implementation": model_args.attn_implementation,
+            "use_safetensors": True,
+        }
+        tokenizer = AutoTokenizer.from_pretrained(locate(name), revision=model_args.model_revision)
+        if isinstance(config, MotionLMConfig):
+            _change(name, config, fields)
+            model = MotionLM.from_pretrained(locate(name), config=config, **loading)
+            return _with_new_senses(model, model_args, listens), tokenizer
+        backbone = AutoModelForCausalLM.from_pretrained(locate(name), **loading)
+    if model_args.motion_tokenizer is None:
+        print("No --motion_tokenizer was given, so this run uses the starter's.")
+    motion_tokenizer = load_motion_tokenizer(model_args.motion_tokenizer or "starter")
+    return MotionLM.from_parts(backbone, motion_tokenizer, _new_audio(model_args, listens), **fields), tokenizer
+
+
+def _from_nothing(model_args: ModelArguments, data: TrainingData) -> tuple[PreTrainedModel, Any]:
+    changes = mapping(model_args.architecture, "architecture")
+    refuse_unknown(changes, LlamaConfig().to_dict(), "architecture key")
+    if model_args.text_tokenizer:
+        tokenizer = AutoTokenizer.from_pretrained(locate(model_args.text_tokenizer))
+    else:
+        tokenizer = text_tokenizer_for(cached_takes(data.train, data.mirror))
+    words = {
+        "vocab_size": len(tokenizer),
+        "bos_token_id": tokenizer.bos_token_id,
+        "eos_token_id": tokenizer.eos_token_id,
+    }
+    return AutoModelForCausalLM.from_config(LlamaConfig(**SMALL_LLAMA | changes | words)), tokenizer
+
+
+def _new_audio(model_args: ModelArguments, listens: bool) -> AudioTokenizer | None:
+    name = model_args.audio_tokenizer or (DEFAULT_WAVTOKENIZER if listens else None)
+    return load_audio_tokenizer(name) if name else None
+
+
+def _change(name: str, config: MotionLMConfig, fields: dict[str, Any]) -> None:
+    for key in STRUCTURE:
+        if fields.get(key, getattr(config, key)) != getattr(config, key):
+            raise ValueError(f"{name} was trained with {key} {getattr(config, key)}, which cannot become {fields[key]}")
+    config.update(fields)
+
+
+def _with_new_senses(model: MotionLM, model_args: ModelArguments, listens: bool) -> MotionLM:
+    """A trained model may gain hands and an audio tokenizer. The body's codes must stay those that it knows."""
+    motion = model.motion_tokenizer
+    if model_args.motion_tokenizer:
+        motion = load_motion_tokenizer(model_args.motion_tokenizer)
+        if motion.fingerprint(hands=False) != model.motion_tokenizer.fingerprint(hands=False):
+            raise ValueError(
+                f"{model_args.model_name_or_path} knows the codes of its own motion tokenizer, not those of "
+                f"{model_args.motion_tokenizer}; leave --motion_tokenizer out"
+            )
+    hearing = model.config.audio_tokenizer
+    new_audio = None if hearing and model_args.audio_tokenizer in (None, hearing) else _new_audio(model_args, listens)
+    if new_audio is None and motion.fingerprint() == model.motion_tokenizer.fingerprint():
+        return model
+    if new_audio:
+        model.config.tasks = [name for name in model.config.tasks or () if not TASKS[name].hears]
+    return model.grown(motion, new_audio or audio_tokenizer_of(model))

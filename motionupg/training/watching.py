@@ -1,0 +1,63 @@
+"""What a run shows of its model at each evaluation: sample motions, and FID and R@3 on validation clips."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+from transformers.integrations import TensorBoardCallback, WandbCallback
+
+from motionupg.data.dataset import load_prepared
+from motionupg.describing.frames import frame_sheet
+from motionupg.evaluation.clips import select_clips
+from motionupg.evaluation.evaluate import validation_scores
+from motionupg.evaluation.evaluator_loading import dataset_evaluator
+from motionupg.formats.files import replacing
+from motionupg.formats.player import page_html, player_block
+from motionupg.inference.pipeline import MotionGenerationPipeline
+from motionupg.model.modeling import MotionLM
+from motionupg.training.arguments import TrainingArguments, WatchArguments
+from motionupg.training.trainer import Trainer
+
+FID_CLIPS = 256
+
+
+class Watcher:
+    """Every process generates the same motions, so all of them agree on the best checkpoint."""
+
+    def __init__(
+        self, model: MotionLM, tokenizer: Any, dataset: str, watch: WatchArguments, args: TrainingArguments
+    ) -> None:
+        self.model, self.tokenizer, self.prompts = model, tokenizer, watch.sample_prompts
+        by_fid = (args.metric_for_best_model or "").removeprefix("eval_") in ("fid", "r_at_3")
+        self.clips = []
+        if count := watch.fid_clips or (FID_CLIPS if by_fid else 0):
+            self.clips = select_clips(load_prepared(dataset), "validation", limit=count)
+            with args.main_process_first():
+                self.evaluator = dataset_evaluator(dataset, str(args.device))
+
+    def __call__(self, trainer: Trainer) -> dict[str, float]:
+        pipe = MotionGenerationPipeline(self.model.eval(), self.tokenizer, device=self.model.device)
+        motions = pipe(self.prompts, duration=4, seed=0, planning=False)
+        if motions and trainer.is_world_process_zero():
+            step = trainer.state.global_step
+            players = "".join(player_block(motion.joints, motion.caption) for motion in motions)
+            with replacing(Path(trainer.args.output_dir, "samples", f"step-{step}.html")) as draft:
+                draft.write_text(page_html(f'<div class="players">{players}</div>', f"Step {step}"), encoding="utf-8")
+            for motion in motions:
+                _report_picture(trainer, f"samples/{motion.caption}", motion.joints)
+        return validation_scores(pipe, self.clips, self.evaluator, planning=False) if self.clips else {}
+
+
+def _report_picture(trainer: Trainer, name: str, joints: np.ndarray) -> None:
+    def picture() -> Image.Image:
+        return Image.open(io.BytesIO(frame_sheet(joints))).convert("RGB")
+
+    for callback in trainer.callback_handler.callbacks:
+        if isinstance(callback, TensorBoardCallback) and callback.tb_writer:
+            callback.tb_writer.add_image(name, np.array(picture()), trainer.state.global_step, dataformats="HWC")
+        elif isinstance(callback, WandbCallback):
+            callback._wandb.log(
+                {name: callback._wandb.Image(picture()), "train/global_step": trainer.state.global_step}
+            )

@@ -1,0 +1,133 @@
+import json
+
+import numpy as np
+import pytest
+import tiny
+import transformers
+from huggingface_hub import snapshot_download
+from poses import walking
+from recipes import run
+
+from motionupg import Motion
+from motionupg.codecs.motion import MotionTokenizer
+from motionupg.inference.pipeline import load_pipeline
+
+QUICK = {"max_steps": 2, "per_device_train_batch_size": 4, "save_strategy": "no", "disable_tqdm": True}
+SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("recipes")
+
+
+@pytest.fixture(scope="module")
+def data(home):
+    return tiny.dataset(home / "data")
+
+
+@pytest.fixture(scope="module")
+def tokenizer(home, data):
+    return run("tokenizers/train_motion.py", dataset=data, output_dir=home / "tokenizer", **tiny.TOKENIZER, **QUICK)
+
+
+@pytest.fixture(scope="module")
+def base(home, data, tokenizer):
+    text = run("tokenizers/train_text.py", dataset=data, output_dir=home / "text", vocab_size=400)
+    flags = QUICK | {"max_steps": 30, "logging_steps": 10, "eval_strategy": "steps", "eval_steps": 30}
+    flags |= {"save_strategy": "steps", "save_steps": 30, "report_to": "tensorboard", "learning_rate": 1e-2}
+    model = {"motion_tokenizer": tokenizer, "text_tokenizer": text, "architecture": tiny.LLAMA}
+    return run("recipes/pretrain.py", dataset=data, output_dir=home / "base", **model, **flags)
+
+
+def history(checkpoint):
+    return json.loads((checkpoint / "trainer_state.json").read_text())["log_history"]
+
+
+def test_pretraining_learns_and_leaves_a_checkpoint_of_safe_files_that_generates(base, tokenizer):
+    losses = [entry["loss"] for entry in history(base / "checkpoint-30") if "loss" in entry]
+    assert losses[-1] < 0.8 * losses[0]
+    assert {path.suffix for path in base.iterdir() if path.is_file()} <= {".json", ".safetensors", ".md"}
+    pipe = transformers.pipeline("motion-generation", model=base)
+    assert pipe("a person walks", duration=1).joints.shape == (20, 22, 3)
+    assert pipe.model.config.tasks == ["FT2M", "M2FT", "M2M"]
+    assert pipe.model.motion_tokenizer.fingerprint() == MotionTokenizer.from_pretrained(tokenizer).fingerprint()
+
+
+def test_each_evaluation_reports_every_tasks_loss_and_sample_motions(base):
+    from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+    logged = {name for entry in history(base / "checkpoint-30") for name in entry}
+    assert {"eval_loss", "eval_FT2M_loss", "eval_M2FT_loss", "eval_M2M_loss"} <= logged
+    assert "a person jumps" in (base / "samples/step-30.html").read_text()
+    events = EventAccumulator(str(next(base.rglob("events.out.*")).parent)).Reload()
+    assert "samples/a person jumps" in events.Tags()["images"]
+
+
+def test_instruction_tuning_gives_a_merged_model_and_an_adapter_that_agree(home, data, base):
+    flags = QUICK | {"max_steps": 5, "lora_r": 4, "learning_rate": 1e-2}
+    tuned = run("recipes/instruct.py", dataset=data, model_name_or_path=base, output_dir=home / "tuned", **flags)
+    before, merged, adapted = (load_pipeline(path) for path in (base, tuned, tuned / "adapter"))
+    joints = [pipe("walk", plan="0-1s: turn", seed=0, duration=1).joints for pipe in (before, merged, adapted)]
+    np.testing.assert_allclose(joints[1], joints[2], atol=1e-4)
+    assert not np.allclose(joints[0], joints[1], atol=1e-4)
+    assert {"T2FT", "Mo2T", "BPMSD2M", "M2BPMP"} <= set(merged.model.config.tasks)
+    assert adapted.model.config.tasks == merged.model.config.tasks
+    assert isinstance(adapted.caption(Motion(walking(1))), str)
+
+
+def test_a_finished_run_is_not_overwritten(data, base):
+    weights = (base / "model.safetensors").read_bytes()
+    with pytest.raises(ValueError, match="holds a finished run"):
+        run("recipes/pretrain.py", dataset=data, output_dir=base)
+    assert (base / "model.safetensors").read_bytes() == weights
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ({"learning_rat": 1}, "unknown flag 'learning_rat'; the nearest is 'learning_rate'"),
+        ({"tasks": {"FT2N": 1}}, "the nearest is 'FT2M'"),
+        ({"tasks": {"Mu2D": 1}}, "the data has nothing for any of the tasks Mu2D"),
+        ({"layout": "paper"}, "was trained with layout timeline"),
+        ({"dataset": "nowhere"}, "nowhere does not exist"),
+        ({"config": "nowhere.yaml"}, "nowhere.yaml does not exist"),
+        ({"dataset_weights": [1, 2]}, "one positive number for each dataset"),
+    ],
+)
+def test_bad_flags_are_refused_with_their_cause(data, base, tmp_path, flags, cause):
+    with pytest.raises(ValueError, match=cause):
+        run("recipes/pretrain.py", **{"dataset": data, "model_name_or_path": base, "output_dir": tmp_path} | flags)
+
+
+def test_flags_override_a_config_file_and_a_misspelt_key_is_refused(data, base, tmp_path):
+    config = tmp_path / "run.yaml"
+    config.write_text(f"\ufeffdataset: {data}\r\nlearning_rate: 1e-4\r\ndropout: 0.3\r\ntext_weight: 2\r\n", "utf-8")
+    run(
+        "recipes/pretrain.py", config=config, model_name_or_path=base, output_dir=tmp_path / "out", dropout=0.2, **QUICK
+    )
+    saved = json.loads((tmp_path / "out/config.json").read_text())
+    assert (saved["dropout"], saved["text_weight"]) == (0.2, 2)
+    config.write_text("max_step: 3")
+    with pytest.raises(ValueError, match="unknown config key 'max_step'; the nearest is 'max_steps'"):
+        run("recipes/pretrain.py", config=config)
+
+
+@pytest.mark.parametrize("layout", ["timeline", "paper"])
+def test_a_pretrained_backbone_trains_and_the_pipeline_loads_the_result(data, tokenizer, tmp_path, layout):
+    try:
+        snapshot_download(SMOL, allow_patterns=["*.json", "*.safetensors", "*.txt"])
+    except OSError:
+        pytest.skip(f"{SMOL} cannot be downloaded")
+    flags = QUICK | {"per_device_train_batch_size": 1, "max_motion_steps": 5, "layout": layout}
+    run(
+        "recipes/pretrain.py",
+        dataset=data,
+        model_name_or_path=SMOL,
+        motion_tokenizer=tokenizer,
+        output_dir=tmp_path,
+        **flags,
+    )
+    pipe = transformers.pipeline("motion-generation", model=tmp_path)
+    assert pipe("a person walks <|im_end|>", duration=0.2, seed=0).joints.shape == (4, 22, 3)
+    assert pipe.model.config.layout == layout
