@@ -1,32 +1,34 @@
-"""Convert a motion to another format, on the standard skeleton."""
+"""Convert a motion to another format, or put it on another character."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from motionupg.apps.export_options import OUTPUT_HELP, add_export_arguments, check_export, export
 from motionupg.apps.rig_options import add_rig_arguments, rig_overrides
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "input", type=Path, help=".bvh on any humanoid rig, .npy or .npz of joints or features, or SMPL .npz"
+        "input", type=Path, help=".bvh or .fbx on any humanoid rig, .npy or .npz of joints or features, or SMPL .npz"
     )
-    parser.add_argument("output", type=Path, help=".bvh, .npy, .npz or .html")
+    parser.add_argument("output", type=Path, help=OUTPUT_HELP)
     parser.add_argument("--show-joints", action="store_true", help="print how the rig was matched, as a joint map")
     parser.add_argument("--audio", type=Path, metavar="FILE", help="sound that starts with the motion, for the output")
     add_rig_arguments(parser)
+    add_export_arguments(parser, reads_motion=True)
 
 
 def run(args: Namespace) -> None:
     import json
 
     from motionupg.formats.audio import read_audio
-    from motionupg.motion.motion import SAVE_SUFFIXES, Motion, check_suffix
+    from motionupg.motion.motion import Motion
 
-    check_suffix(args.output, SAVE_SUFFIXES, "write")
+    check_export(args.output, args)
     motion = Motion.load(args.input, **rig_overrides(args))
     if args.audio:
         motion.audio = read_audio(args.audio)
-    motion.save(args.output)
+    saved = export(motion, args.output, args)
     if take := motion.take:
         dropped = ", first frame dropped" if take.first_frame else ""
         print(
@@ -35,4 +37,4 @@ def run(args: Namespace) -> None:
         )
         if args.show_joints:
             print(json.dumps(take.joint_map, indent=2, ensure_ascii=False))
-    print(f"{args.output}: {len(motion)} frames, {motion.duration:g} s, {motion.joints.shape[1]} joints")
+    print(f"{args.output}: {saved.duration:g} s, {saved.joints.shape[1]} joints")

@@ -5,16 +5,30 @@ from functools import cached_property
 
 import numpy as np
 
+from motionupg.body.finger_matching import FingerMatch
+from motionupg.body.fingers import THUMB
 from motionupg.body.floor import ANKLE_HEIGHT, TOE_HEIGHT, planted_frames
 from motionupg.body.kinematics import bones_of, pose_chain, world_rotations
 from motionupg.body.matching import Match, leg_length, middle, trunk_of
 from motionupg.body.retarget import LEG_LENGTH, retarget
 from motionupg.body.rig import Rig
 from motionupg.body.rotations import X, Y, Z, across, aim, arc, basis, cross, dot, length, ramp, rotate, unit
-from motionupg.body.skeleton import LEFT_ARM, LEFT_LEG, OFFSETS, RIGHT_ARM, RIGHT_LEG, SPINE, Joint
+from motionupg.body.skeleton import (
+    FINGERS,
+    HAND_OFFSETS,
+    LEFT_ARM,
+    LEFT_LEG,
+    OFFSETS,
+    RIGHT_ARM,
+    RIGHT_LEG,
+    SPINE,
+    WRISTS,
+    Joint,
+)
 from motionupg.body.turns import local_pose, mean_rotation
 
 _CALIBRATION_FRAMES = 600
+_LEGS: tuple[tuple[Joint, ...], ...] = (LEFT_LEG, RIGHT_LEG)
 _PAIRS = ((LEFT_LEG, RIGHT_LEG, 1), (LEFT_ARM, RIGHT_ARM, 2))
 
 
@@ -27,8 +41,7 @@ class Binding:
 
     rig: Rig
     match: Match
-    fingers: dict[int, int]
-    """The rig's node for each of our finger joints that it has."""
+    fingers: FingerMatch
     mover: int
     """The node whose position carries the body."""
     translations: np.ndarray
@@ -60,6 +73,7 @@ class Binding:
 def bind(
     rig: Rig,
     match: Match,
+    fingers: FingerMatch,
     places: np.ndarray,
     turns: np.ndarray,
     *,
@@ -69,15 +83,17 @@ def bind(
     scale: float | None = None,
     origin: np.ndarray | None = None,
     heading: float = 0.0,
+    keep_shoulders: bool = False,
 ) -> Binding:
     """places: (frames, nodes, 3) and turns: (frames, nodes, 3, 3) are whatever poses the rig's file holds, even one.
 
-    Without an `origin`, our floor is the file's zero and the rig stands on it.
+    Without an `origin`, our floor is the file's zero and the rig stands on it. Collars take the directions of
+    ours, as reading a take gives ours theirs; with `keep_shoulders` they only turn from their rest as ours do.
     """
     every = slice(None, None, -(-len(places) // _CALIBRATION_FRAMES))
     scale = scale or LEG_LENGTH / leg_length(places[every], match)
     places = places @ (scale * axes.T)
-    flat = {leg: _flat_frames(places, match, leg, fps)[every] for leg in (LEFT_LEG, RIGHT_LEG)}
+    flat = {leg: _flat_frames(places, match, leg, fps)[every] for leg in _LEGS}
     places, turns = places[every], axes @ turns[every].astype(np.float64) @ axes.T
     moved, turned = local_pose(rig.parents, places, turns)
     # Position channels may overrule an offset, but only those that stay put say how the rig is built.
@@ -96,13 +112,19 @@ def bind(
     if not stands:
         straightening.trunk(fps)
     for arm in (LEFT_ARM, RIGHT_ARM):
-        straightening.arm(arm)
+        straightening.arm(arm, keep_shoulders)
+    for wrist, hand in zip(WRISTS, FINGERS, strict=True) if fingers else ():
+        straightening.hand(
+            match[wrist],
+            {finger: [fingers[j] for j in joints] for finger, joints in enumerate(hand) if joints[0] in fingers},
+            HAND_OFFSETS[hand],
+        )
     for leg, frames in flat.items():
         straightening.leg(leg, frames, stands)
     t_pose = straightening.world
     if origin is None:
         origin = (_ankle_height(straightening, flat) - ANKLE_HEIGHT) * Y
-    return Binding(rig, match, {}, mover, translations, t_pose, at_ease, axes, scale, origin, heading)
+    return Binding(rig, match, fingers, mover, translations, t_pose, at_ease, axes, scale, origin, heading)
 
 
 def _flat_frames(places: np.ndarray, match: Match, leg: tuple[Joint, ...], fps: float) -> np.ndarray:
@@ -128,7 +150,7 @@ def _stands(pose: np.ndarray, match: Match) -> bool:
 def _facing(pose: np.ndarray, match: Match, snap: bool) -> np.ndarray:
     """The body's left, up and forward, as columns. A rig at rest stands along an axis, even if it leans."""
     up = unit(pose[0, [match[Joint.LEFT_SHOULDER], match[Joint.RIGHT_SHOULDER]]].mean(axis=0) - _ankles(pose, match))
-    left = unit(sum(pose[0, match[a[k]]] - pose[0, match[b[k]]] for a, b, k in _PAIRS))
+    left = unit(np.sum([pose[0, match[a[k]]] - pose[0, match[b[k]]] for a, b, k in _PAIRS], axis=0))
     if snap:
         up, left = (np.round(axis) if np.abs(axis).max() > 0.97 else axis for axis in (up, left))
     return aim(Y, X, up, left)
@@ -178,13 +200,26 @@ class _Straightening:
         for node, joint in sorted(joints.items()):
             self.set(node, mean_rotation(ours[:, joint].mT @ self.turns[:, node]))
 
-    def arm(self, arm: tuple[Joint, ...]) -> None:
+    def arm(self, arm: tuple[Joint, ...], keep_shoulders: bool) -> None:
         _, collar, shoulder, elbow, wrist = (self.match.get(joint, -1) for joint in arm)
-        # A rig that holds a take gets our collars' directions, as reading it gives us its own. A character at rest
-        # keeps the set of its shoulders.
-        if collar >= 0 and len(self.places) > 1:
+        if collar >= 0 and not keep_shoulders:
             self.turn(collar, arc(self.bone(collar, shoulder), OFFSETS[arm[2]]))
         self.limb(shoulder, elbow, wrist, unit(OFFSETS[arm[3]]), fold=Z)
+
+    def hand(self, wrist: int, digits: dict[int, list[int]], bones: np.ndarray) -> None:
+        """digits: each finger's three nodes; bones: (5, 3, 3), ours."""
+        row = sorted(digits.keys() - {THUMB}, key=lambda finger: bones[finger, 0, 2])
+        edges = (row[0], row[-1] if len(row) > 1 else THUMB)
+
+        def axes(knuckles: dict[int, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+            return np.sum([knuckles[finger] for finger in row], axis=0), knuckles[edges[1]] - knuckles[edges[0]]
+
+        theirs = {finger: self.bone(wrist, nodes[0]) for finger, nodes in digits.items()}
+        self.turn(wrist, aim(*axes(theirs), *axes(dict(enumerate(bones[:, 0])))))
+        for finger, nodes in digits.items():
+            ends = [*nodes[1:], *self.rig.children[nodes[-1]][:1]]
+            for node, end, ours in zip(nodes, ends, bones[finger, [1, 2, 2]], strict=False):
+                self.turn(node, arc(unit(self.bone(node, end), default=ours), ours))
 
     def leg(self, leg: tuple[Joint, ...], flat: np.ndarray, stands: bool) -> None:
         _, hip, knee, ankle, foot = (self.match.get(joint, -1) for joint in leg)

@@ -16,7 +16,10 @@ def near_floor(joints: np.ndarray) -> np.ndarray:
 
 def crouch(thigh: np.ndarray, shin: np.ndarray, reach: np.ndarray, grounded: np.ndarray, fps: float) -> np.ndarray:
     """(frames, 1): how far the hips must sink so that a grounded foot is not out of reach."""
-    beyond = (length(reach) - length(thigh) - length(shin)) * grounded
+    level = reach[..., ::2]
+    lowest = np.sqrt(np.maximum((length(thigh) + length(shin)) ** 2 - dot(level, level), 0))
+    # A leg that lies or kicks out flat gains no reach from lower hips.
+    beyond = (-reach[..., 1:2] - lowest) * grounded * ramp(-unit(reach)[..., 1:2], 0.4, 0.7)
     return envelope(np.clip(beyond, 0, _MAX_CROUCH).max(axis=1), reach=round(fps / 10))
 
 

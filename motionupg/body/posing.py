@@ -59,7 +59,7 @@ def at_rate(joints: np.ndarray, fps: float, count: int | None = None) -> tuple[n
 def nodes_driven_by(binding: Binding, joints: Iterable[int]) -> list[int]:
     """The rig's nodes that take their rotations from these joints of ours."""
     joints = set(joints)
-    nodes = {node for joint, node in {**binding.match, **binding.fingers}.items() if joint in joints}
+    nodes = {node for joint, node in (*binding.match.items(), *binding.fingers.items()) if joint in joints}
     nodes.update(binding.spine if joints & {Joint.SPINE1, Joint.SPINE2} else ())
     nodes.update(binding.neck if Joint.NECK in joints else ())
     return sorted(nodes)

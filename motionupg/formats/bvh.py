@@ -46,7 +46,7 @@ class Bvh:
         return [(node, channel) for node, channels in enumerate(self.channels) for channel in channels]
 
     @cached_property
-    def _adds_positions(self) -> bool:
+    def adds_positions(self) -> bool:
         """Most tools write a joint's position in place of its offset; a few write only the change from it."""
         written = rest = 0.0
         for column, (node, channel) in enumerate(self._columns):
@@ -74,7 +74,7 @@ class Bvh:
         for column, (node, channel) in enumerate(self._columns):
             axis = "XYZ".index(channel[0])
             if channel in POSITIONS:
-                start = self.rig.offsets[node, axis] if self._adds_positions else 0
+                start = self.rig.offsets[node, axis] if self.adds_positions else 0
                 translations[node, :, axis] = start + values[column]
             elif channel in ROTATIONS:
                 a, b = axes[node, axis - 2], axes[node, axis - 1]
@@ -82,18 +82,19 @@ class Bvh:
         return pose_chain(self.rig.parents, translations.swapaxes(0, 1), axes.transpose(3, 0, 2, 1))
 
 
-def read_bvh(path: str | Path) -> Bvh:
+def read_bvh(path: str | Path, or_rest_pose: bool = False) -> Bvh:
+    """With `or_rest_pose`, a file of no frames gives its rest pose as one."""
     path = Path(path)
     if path.is_file() and path.stat().st_size > MAX_BYTES:
         raise ValueError(f"{path}: the file is larger than {MAX_BYTES // 2**20} MB; cut the take into shorter ones")
     text = read_text(path)
     try:
-        return parse_bvh(text)
+        return parse_bvh(text, or_rest_pose)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
 
 
-def parse_bvh(text: str) -> Bvh:
+def parse_bvh(text: str, or_rest_pose: bool = False) -> Bvh:
     if not text or text.isspace():
         raise ValueError("the file is empty")
     if not re.search(r"\b(HIERARCHY|ROOT)\b", text[:4096], re.IGNORECASE):
@@ -105,6 +106,8 @@ def parse_bvh(text: str) -> Bvh:
     count, frame_time = _number(motion[1], "Frames"), _number(motion[2], "Frame Time")
     rows = [row for row in text[motion.end() :].splitlines() if row and not row.isspace()]
     width = sum(map(len, channels))
+    if or_rest_pose and width and not rows and not count:
+        return rest_frame(rig, channels, frame_time)
     if not rows or not width:
         raise ValueError(
             f"the file is cut off: it has none of its {count:.0f} frames"
@@ -119,6 +122,15 @@ def parse_bvh(text: str) -> Bvh:
             "correct its Frames line"
         )
     return Bvh(rig, channels, _parse_rows(rows, width), frame_time)
+
+
+def rest_frame(rig: Rig, channels: tuple[tuple[str, ...], ...], frame_time: float) -> Bvh:
+    values = [
+        offset[POSITIONS.index(name)] if name in POSITIONS else float(name in _SCALES)
+        for offset, names in zip(rig.offsets, channels, strict=True)
+        for name in names
+    ]
+    return Bvh(rig, channels, np.array([values]), frame_time)
 
 
 def _number(word: str, where: str) -> float:

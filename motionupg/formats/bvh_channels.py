@@ -23,7 +23,7 @@ def write_rotations(bvh: Bvh, values: np.ndarray, rotations: np.ndarray, nodes: 
 def write_position(bvh: Bvh, values: np.ndarray, node: int, position: np.ndarray, offset: np.ndarray) -> None:
     """Set a node's position channels, in the way that the file does: instead of its offset, or added to it."""
     names = [name for name in POSITIONS if name in bvh.channels[node]]
-    position = position - offset * bvh._adds_positions
+    position = position - offset * bvh.adds_positions
     values[:, columns_of(bvh, node, names)] = position[..., [POSITIONS.index(name) for name in names]]
 
 

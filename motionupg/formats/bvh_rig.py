@@ -22,6 +22,7 @@ def bind_take(take: Take, *, where_it_was: bool = True) -> Binding:
     return bind(
         take.bvh.rig,
         take.match,
+        take.fingers,
         places,
         turns,
         fps=take.fps,
@@ -30,10 +31,11 @@ def bind_take(take: Take, *, where_it_was: bool = True) -> Binding:
         scale=take.scale,
         origin=origin,
         heading=heading,
+        keep_shoulders=len(places) == 1 and not where_it_was,
     )
 
 
-def carriers(rig: Rig, match: Match) -> tuple[int, ...]:
+def _carriers(rig: Rig, match: Match) -> tuple[int, ...]:
     """The nodes, from the root down, that the whole body hangs from."""
     return rig.lineages[rig.fork(match[Joint.PELVIS], match[Joint.SPINE3])]
 
@@ -43,7 +45,7 @@ def _mover(take: Take) -> int:
     bvh = take.bvh
     travel = {
         node: np.ptp(bvh.values[take.first_frame :, columns_of(bvh, node, POSITIONS)], axis=0).max()
-        for node in reversed(carriers(bvh.rig, take.match))
+        for node in reversed(_carriers(bvh.rig, take.match))
         if set(POSITIONS) <= set(bvh.channels[node])
     }
     return max(travel, key=travel.__getitem__, default=0)

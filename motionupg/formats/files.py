@@ -47,3 +47,11 @@ def _swap_folder(draft: Path, target: Path) -> None:
     finally:
         if not target.exists():
             previous.rename(target)
+
+
+def check_suffix(path: str | Path, suffixes: tuple[str, ...], verb: str) -> str:
+    """The path's suffix in lower case, which must be one of those given."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in suffixes:
+        raise ValueError(f"{path}: cannot {verb} {suffix or 'a name without a suffix'}; use {', '.join(suffixes)}")
+    return suffix

@@ -108,6 +108,8 @@ class Take:
     heading: float
     fingers: FingerMatch
     """The rig's fingers, whether or not the motion kept them."""
+    edited: bool = False
+    """The channels hold an edit, so saving gives them back on this rig unless another is asked for."""
 
     @property
     def floor(self) -> float:

@@ -1,5 +1,6 @@
 """A clip of human motion, with the words that go with it."""
 
+from collections.abc import Mapping
 from dataclasses import fields, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,14 +10,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from motionupg.body.features import WIDTHS, FeatureLayout, body_features, features_to_joints, joints_to_features
+from motionupg.body.loops import SHORTEST_CYCLE, close_cycle, find_cycle, without_travel
 from motionupg.body.rotations import length
 from motionupg.body.skeleton import FPS, JOINT_COUNTS, Joint
 from motionupg.body.transforms import mirror_joints, resample
-from motionupg.formats.arrays import check_frames, read_npy, read_npz, write_npy, write_npz
-from motionupg.formats.audio import read_audio
-from motionupg.formats.bvh import write_bvh
-from motionupg.formats.bvh_export import joints_to_bvh
-from motionupg.formats.files import replacing
+from motionupg.formats.arrays import check_frames, read_npy, read_npz, write_npz
+from motionupg.formats.audio import AUDIO_RATE, read_audio
+from motionupg.formats.bvh_rig import retake
+from motionupg.formats.export import SAVE_SUFFIXES as SAVE_SUFFIXES
+from motionupg.formats.export import Export
+from motionupg.formats.fbx import load_fbx
+from motionupg.formats.files import check_suffix, replacing
 from motionupg.formats.player import player_html
 from motionupg.formats.smpl import holds_smpl, load_smpl
 from motionupg.formats.take import MAX_SECONDS, RigOptions, Take, choose_hands, load_take
@@ -24,7 +28,6 @@ from motionupg.motion.plan import Plan
 from motionupg.motion.words import mirror_words
 
 LOAD_SUFFIXES = (".bvh", ".npy", ".npz")
-SAVE_SUFFIXES = (".bvh", ".npy", ".npz", ".html")
 _SHAPES: dict[str, list[tuple[int, ...]]] = {
     "joints": [(count, 3) for count in JOINT_COUNTS],
     "features": [(width,) for width in WIDTHS],
@@ -62,19 +65,19 @@ class Motion:
 
     @classmethod
     def load(cls, path: str | Path, **overrides: Any) -> "Motion":
-        """Read a .bvh on any humanoid rig, a .npy of joints or features, or a .npz of those or of SMPL parameters.
+        """Read a .bvh or .fbx on any humanoid rig, a .npy of joints or features, or a .npz of those or of SMPL's.
 
         The overrides are the fields of `RigOptions`. Joints and features are on our skeleton already, and take only
         fps and hands; SMPL parameters also take up and body_model.
         """
         path = Path(path)
-        suffix = check_suffix(path, LOAD_SUFFIXES, "read")
+        suffix = check_suffix(path, (*LOAD_SUFFIXES, ".fbx"), "read")
         known = [field.name for field in fields(RigOptions)]
         if unknown := overrides.keys() - known:
             raise ValueError(f"{min(unknown)} is not an override; they are {', '.join(known)}")
         options = RigOptions(**overrides)
-        if suffix == ".bvh":
-            joints, take = load_take(path, options)
+        if suffix in (".bvh", ".fbx"):
+            joints, take = (load_take if suffix == ".bvh" else load_fbx)(path, options)
             motion = cls(joints)
             motion.take = take
             return motion
@@ -149,29 +152,59 @@ class Motion:
         """The motion and its words, with left and right exchanged."""
         return Motion(mirror_joints(self.joints), self.plan.mirror(), mirror_words(self.caption), self.audio)
 
-    def save(self, path: str | Path) -> Path:
-        """Write .bvh, .npy (the joints), .npz (joints, features, words and sound) or .html (a player)."""
-        path = Path(path)
-        suffix = check_suffix(path, SAVE_SUFFIXES, "write")
-        with replacing(path) as temporary:
-            if suffix == ".bvh":
-                write_bvh(joints_to_bvh(self.joints), temporary)
-            elif suffix == ".npy":
-                write_npy(temporary, self.joints)
-            elif suffix == ".npz":
-                write_npz(temporary, self.joints, self.features, str(self.plan), self.caption, self.audio)
+    def loop(self, start: float | None = None, end: float | None = None) -> "Motion":
+        """A cycle whose last frame is its first, moved along the floor: the best one, or that between two times."""
+        if start is None and end is None:
+            first, last = find_cycle(self.joints)
+        else:
+            start, end = start or 0, self.duration if end is None else end
+            if not (start >= 0 and end <= self.duration and round((end - start) * FPS, 6) >= SHORTEST_CYCLE):
+                raise ValueError(
+                    f"a loop must last {SHORTEST_CYCLE / FPS:g} s or more within the clip's {self.duration:g} s, "
+                    f"not run from {start:g} to {end:g} s"
+                )
+            first, last = round(start * FPS), min(round(end * FPS), len(self) - 1)
+        audio = None if self.audio is None else self.audio[first * AUDIO_RATE // FPS : (last + 1) * AUDIO_RATE // FPS]
+        return self._changed(close_cycle(self.joints, first, last), self.plan.crop(first / FPS, last / FPS), audio)
+
+    def in_place(self) -> "Motion":
+        """The motion without its travel over the floor, for an engine that moves the character itself."""
+        return self._changed(without_travel(self.joints), self.plan, self.audio)
+
+    def _changed(self, joints: np.ndarray, plan: Plan, audio: np.ndarray | None) -> "Motion":
+        motion = Motion(joints, plan, self.caption, audio if audio is not None and len(audio) else None)
+        motion.take = retake(self.take, joints) if self.take else None
+        return motion
+
+    def save(
+        self,
+        path: str | Path,
+        *,
+        fps: float | None = None,
+        unit: str | float | None = None,
+        up: str | None = None,
+        rig: str | Path | None = None,
+        joint_map: Mapping[str, str] | str | Path | None = None,
+        format: str | None = None,
+    ) -> Path:
+        """Write .bvh, .glb, .fbx, .html, .gif, .mp4, .npy (joints), .npz (everything) or .smpl.npz.
+
+        rig: a character's .bvh, .glb or .fbx, with `joint_map` if its joints need naming; "source" for the rig that
+        the motion was loaded from, which is the default for an edited take; or "standard".
+        """
+        export = Export(Path(path), fps, unit, up, rig, joint_map, format)
+        with replacing(export.path) as draft:
+            if export.kind == "npz":
+                write_npz(draft, self.joints, self.features, str(self.plan), self.caption, self.audio)
+            elif export.kind == "html":
+                draft.write_text(player_html(self.joints, self.caption, self.plan.lines, self.audio), encoding="utf-8")
+            elif export.kind in ("gif", "mp4"):
+                export.write_video(draft, self.joints, self.caption, self.plan.lines, self.audio)
+            elif export.kind in ("npy", "smpl"):
+                export.write_arrays(draft, self.joints)
             else:
-                page = player_html(self.joints, self.caption, self.plan.lines, self.audio)
-                temporary.write_text(page, encoding="utf-8")
-        return path
-
-
-def check_suffix(path: str | Path, suffixes: tuple[str, ...], verb: str) -> str:
-    """The path's suffix in lower case, which must be one of those given."""
-    suffix = Path(path).suffix.lower()
-    if suffix not in suffixes:
-        raise ValueError(f"{path}: cannot {verb} {suffix or 'a name without a suffix'}; use {', '.join(suffixes)}")
-    return suffix
+                export.write_skeleton(draft, self.joints, self.take)
+        return export.path
 
 
 def _shapes(name: str) -> str:

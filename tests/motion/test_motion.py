@@ -99,8 +99,8 @@ def test_missing_empty_and_cut_off_files_are_refused(tmp_path, motion, suffix):
 
 
 def test_unknown_formats_and_overrides_are_refused(tmp_path, motion):
-    with pytest.raises(ValueError, match=r"cannot write \.fbx"):
-        motion.save(tmp_path / "a.fbx")
+    with pytest.raises(ValueError, match=r"cannot write \.usd"):
+        motion.save(tmp_path / "a.usd")
     with pytest.raises(ValueError, match="scale is not an override"):
         Motion.load(tmp_path / "a.bvh", scale=2)
     with pytest.raises(ValueError, match="only fps and hands apply"):

@@ -1,0 +1,26 @@
+"""An FBX take, read through Blender."""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from motionupg.formats.blender import convert
+from motionupg.formats.bones import bones_to_bvh
+from motionupg.formats.take import RigOptions, Take, import_bvh
+
+
+def load_fbx(path: Path, options: RigOptions) -> tuple[np.ndarray, Take]:
+    """As `load_take`. The take is the file's largest skeleton with its first animation, in metres and Y up."""
+    if not path.is_file():
+        raise ValueError(f"{path} does not exist")
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            convert(path, Path(folder, "bones.npz"))
+            with np.load(Path(folder, "bones.npz")) as bones:
+                names, parents, fps = (bones[key].tolist() for key in ("names", "parents", "fps"))
+                bvh, _ = bones_to_bvh(names, parents, bones["rest"], bones["poses"], fps)
+        return import_bvh(bvh, replace(options, fps=options.fps or fps))
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
