@@ -1,6 +1,8 @@
-"""Make a training dataset from folders of mocap, HumanML3D and FineMotion.
+"""Make a training dataset from folders of mocap and from public datasets.
 
 Captions come from a .txt beside each file, or from metadata.jsonl or metadata.csv; they may also be absent.
+Audio of the same name goes with a file. HumanML3D, FineMotion, BEAT2, AIST++, FineDance, Motion-X and AMASS are
+known by their layouts.
 """
 
 import argparse
@@ -13,11 +15,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "sources",
         nargs="+",
         metavar="SOURCE",
-        help="a folder of BVH, npy or npz files, a HumanML3D folder, FineMotion's JSON files, or one motion file",
+        help="a folder of BVH, npy or npz files, a public dataset's folder, or one motion file",
     )
     parser.add_argument("-o", "--out", required=True, metavar="DIR", help="an older dataset there is replaced")
     parser.add_argument("--workers", type=int, help="processes (default: one for each core)")
-    parser.add_argument("--keep-glitches", action="store_true", help="keep clips with teleports or limb flips")
+    parser.add_argument("--keep-glitches", action="store_true", help="keep clips with teleports, flips or hovering")
+    parser.add_argument(
+        "--sound",
+        type=str.lower,
+        choices=("music", "speech", "none"),
+        help="what the audio beside your files is, where no metadata says; none leaves it unread",
+    )
+    parser.add_argument("--only", metavar="PATTERN", help='keep the recordings whose names match, as in "2_scott_*"')
     parser.add_argument("--follow-links", action="store_true", help="read links that lead outside a source")
     parser.add_argument("-v", "--verbose", action="store_true", help="list all that was skipped, not ten of each kind")
     add_rig_arguments(parser)
@@ -32,6 +41,8 @@ def run(args: argparse.Namespace) -> None:
         workers=args.workers,
         keep_glitches=args.keep_glitches,
         follow_links=args.follow_links,
+        sound=args.sound,
+        only=args.only,
         **rig_overrides(args),
     )
     print(summary.report(None) if args.verbose else summary)

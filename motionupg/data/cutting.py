@@ -12,10 +12,11 @@ import numpy as np
 from motionupg.body.features import joints_to_features
 from motionupg.body.skeleton import FPS
 from motionupg.body.transforms import facing, start_at_origin
-from motionupg.data.dataset import MAX_FRAMES, Clip
+from motionupg.data.dataset import FRAME_SAMPLES, MAX_FRAMES, Clip
 from motionupg.data.glitches import find_glitches
+from motionupg.data.loading import load_take
 from motionupg.data.takes import Label, Remark, Take
-from motionupg.motion.motion import Motion
+from motionupg.formats.audio import pack_audio
 from motionupg.motion.plan import SNIPPET_SECONDS, Plan
 
 SNIPPET_FRAMES = round(SNIPPET_SECONDS * FPS)
@@ -37,7 +38,7 @@ def cut_take(take: Take, keep_glitches: bool, overrides: Mapping[str, Any]) -> C
     """Read the take once and cut out all its clips. What cannot be used is reported, never raised."""
     cuts = Cuts()
     try:
-        features, joints, labels = _load(take, overrides)
+        features, joints, audio, sound, labels = load_take(take, overrides, cuts.notes)
     # A damaged file can fail anywhere in a parser, and must not cost the rest of a long run.
     except Exception as error:
         cause = " ".join(str(error).split()) if isinstance(error, ValueError) else repr(error)
@@ -76,6 +77,8 @@ def cut_take(take: Take, keep_glitches: bool, overrides: Mapping[str, Any]) -> C
                 excerpt=len(pieces) > 1,
                 segment=has_whole and not label.whole,
             )
+            if audio is not None:
+                clip = replace(clip, audio=pack_audio(audio[start * FRAME_SAMPLES : end * FRAME_SAMPLES]), sound=sound)
             timed = label if label.snippets or not take.published else labels[0]
             cuts.clips.append(_with_words_of(clip, timed, begin if timed is label else start))
     return cuts
@@ -85,24 +88,6 @@ def even_pieces(frames: int) -> Iterator[tuple[int, int]]:
     """The fewest spans of at most 200 frames that cover a take, as equal as cuts between snippets allow."""
     snippets, count = math.ceil(frames / SNIPPET_FRAMES), math.ceil(frames / MAX_FRAMES)
     return pairwise(min(frames, index * snippets // count * SNIPPET_FRAMES) for index in range(count + 1))
-
-
-def _load(take: Take, overrides: Mapping[str, Any]) -> tuple[np.ndarray, np.ndarray | None, list[Label]]:
-    """The features, the joints unless the features are to be kept as published, and the labels."""
-    if take.published:
-        return Motion.load(take.path).features, None, take.labels
-    if take.path.suffix.lower() != ".bvh":
-        overrides = {"fps": overrides.get("fps")}
-    motion = Motion.load(take.path, **overrides)
-    labels = [_with_own_words(label, motion) if label.whole else label for label in take.labels]
-    return motion.features, motion.joints, labels
-
-
-def _with_own_words(label: Label, motion: Motion) -> Label:
-    """A saved npz brings a caption and a plan, which stand where the folder gives none."""
-    captions = label.captions or ([motion.caption] if motion.caption else [])
-    plan = label.plan or (str(motion.plan) if motion.plan and not label.snippets else "")
-    return replace(label, captions=captions, plan=plan)
 
 
 def _span(label: Label, frames: int, clamp: bool) -> tuple[int, int]:

@@ -6,19 +6,23 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from motionupg.data.dataset import SOUNDS
 from motionupg.data.humanml3d import read_captions
 from motionupg.data.metadata import METADATA_NAMES, Row, read_metadata
 from motionupg.data.splits import SPLIT_NAMES, most_held_out
-from motionupg.data.takes import Findings, Label, Remark, Take
+from motionupg.data.takes import Findings, Label, Remark, Take, folder_of
+from motionupg.formats.audio import AUDIO_SUFFIXES
 from motionupg.motion.motion import LOAD_SUFFIXES
 from motionupg.motion.plan import Plan
 
 # Lets "from 2s: wave" be told from a caption before the motion has been read.
 _ANY_DURATION = 1e9
+# Paired like the rest, so that the user hears that they cannot be read.
+_OTHER_AUDIO = (".m4a", ".aac", ".aif", ".aiff", ".opus", ".wma")
 
 
-def read_folder(root: Path, paths: Sequence[Path], found: Findings) -> None:
-    """Add a take for each motion file among `paths`, the files under `root`."""
+def read_folder(root: Path, paths: Sequence[Path], found: Findings, sound: str | None = None) -> None:
+    """Add a take for each motion file among `paths`, the files under `root`. `sound` is as in `prepare`."""
     motions = [path for path in paths if path.suffix.lower() in LOAD_SUFFIXES]
     sidecars = _sidecars(motions, [path for path in paths if path.suffix.lower() == ".txt"])
     used = set(sidecars.values())
@@ -26,7 +30,11 @@ def read_folder(root: Path, paths: Sequence[Path], found: Findings) -> None:
         stray = path.suffix.lower() == ".txt" or path.stem.lower() in ("metadata", "captions")
         if stray and motions and path not in used and path.name.lower() not in METADATA_NAMES:
             found.notes.append(Remark("not read: neither a motion's name nor metadata.jsonl or .csv", str(path)))
-    rows = _rows_by_file(motions, (path for path in paths if path.name.lower() in METADATA_NAMES), found)
+    # Of two with one name, the later is used.
+    waves = [path for kind in (_OTHER_AUDIO, AUDIO_SUFFIXES) for path in paths if path.suffix.lower() in kind]
+    tables = [path for path in paths if path.name.lower() in METADATA_NAMES]
+    rows, beside = _rows_by_file(motions, waves, tables, found), _sidecars(motions, waves)
+    before = len(found.takes)
     for path in motions:
         name = path.relative_to(root)
         good = [row for row in rows[path] if row.label]
@@ -44,7 +52,28 @@ def read_folder(root: Path, paths: Sequence[Path], found: Findings) -> None:
         split = most_held_out(named) if named else SPLIT_NAMES.get(name.parts[0].lower())
         # A name that is not UTF-8 on disk could not be stored.
         recording = name.with_suffix("").as_posix().encode(errors="replace").decode()
-        found.takes.append(Take(recording, recording, path, labels or [Label(str(path))], split))
+        take = Take(recording, recording, path, labels or [Label(str(path))], split)
+        if sound != "none" and not _add_audio(take, good, beside.get(path), sound):
+            found.skipped.append(Remark("bad row", f"the rows for {path} name several audio files or sounds"))
+            continue
+        found.takes.append(take)
+    if motions and sound != "none":
+        unused = set(waves) - {take.audio for take in found.takes[before:]}
+        found.notes += [Remark("not read: audio that belongs to no motion", str(path)) for path in sorted(unused)]
+
+
+def _add_audio(take: Take, rows: Sequence[Row], beside: Path | None, default: str | None) -> bool:
+    """Give the take its audio and its kind of sound, unless its rows disagree."""
+    files, sounds = {row.audio for row in rows} - {""}, {row.sound for row in rows} - {""}
+    if len(files) > 1 or len(sounds) > 1:
+        return False
+    take.audio = Path(files.pop()) if files else beside
+    folders = {folder_of(path).name.lower() for path in (take.path, take.audio) if path} & set(SOUNDS)
+    take.sound = sounds.pop() if sounds else ""
+    take.sound_if_heard = folders.pop() if len(folders) == 1 else default or ""
+    if take.audio and not (take.sound or take.sound_if_heard):
+        raise ValueError(f"is {take.audio} music or speech? Say so in a sound column, or pass --sound")
+    return True
 
 
 def _key(path: Path | str) -> str:
@@ -53,7 +82,7 @@ def _key(path: Path | str) -> str:
 
 
 def _sidecars(motions: Sequence[Path], texts: Sequence[Path]) -> dict[Path, Path]:
-    """Each motion's text file: walk.txt or walk.bvh.txt beside it, or the one walk.txt for the one walk.bvh."""
+    """Each motion's text (or audio): walk.txt or walk.bvh.txt beside it, or the one walk.txt for the one walk.bvh."""
     beside = {_key(text.with_suffix("")): text for text in texts}
     names = Counter(_key(path.stem) for path in [*motions, *texts])
     apart = {_key(text.stem): text for text in texts if names[_key(text.stem)] == 2}
@@ -64,26 +93,45 @@ def _sidecars(motions: Sequence[Path], texts: Sequence[Path]) -> dict[Path, Path
     }
 
 
-def _rows_by_file(motions: Sequence[Path], tables: Iterable[Path], found: Findings) -> dict[Path, list[Row]]:
-    """A name is only ever looked up among the files that were found, so it cannot lead anywhere else."""
-    index: dict[str, list[Path]] = defaultdict(list)
-    for path in motions:
-        index[_key(path.absolute())].append(path)
-        index[_key(path.absolute().with_suffix(""))].append(path)
+def _rows_by_file(
+    motions: Sequence[Path], waves: Sequence[Path], tables: Iterable[Path], found: Findings
+) -> dict[Path, list[Row]]:
+    """Each motion's rows, with the path of any audio that they name."""
+    motion_index, audio_index = _index(motions), _index(waves)
     rows: dict[Path, list[Row]] = defaultdict(list)
     for table in tables:
         folder = table.parent.absolute()
         for row in read_metadata(table, found):
-            wanted = _within(folder, row.file_name)
-            matches = index.get(_key(wanted), []) if wanted else []
-            matches = [path for path in matches if path.absolute() == wanted] or matches
-            if len(matches) == 1:
-                rows[matches[0]].append(row)
-            elif row.label:
-                cause = "could be several files" if matches else "is not a motion file in the folder"
-                cause = cause if wanted else "lies outside the folder"
-                found.skipped.append(Remark("bad row", f"{row.label.origin}: {row.file_name!r} {cause}"))
+            path = None
+            try:
+                path = _look_up(motion_index, folder, row.file_name, "a motion")
+                audio = str(_look_up(audio_index, folder, row.audio, "an audio")) if row.audio else ""
+                rows[path].append(row._replace(audio=audio))
+            except ValueError as error:
+                if path:
+                    rows[path].append(Row(row.file_name, None))
+                if row.label:
+                    found.skipped.append(Remark("bad row", f"{row.label.origin}: {error}"))
     return rows
+
+
+def _index(paths: Iterable[Path]) -> dict[str, list[Path]]:
+    index: dict[str, list[Path]] = defaultdict(list)
+    for path in paths:
+        index[_key(path.absolute())].append(path)
+        index[_key(path.absolute().with_suffix(""))].append(path)
+    return index
+
+
+def _look_up(index: dict[str, list[Path]], folder: Path, name: str, kind: str) -> Path:
+    """A name is only ever looked up among the files that were found, so it cannot lead anywhere else."""
+    if not (wanted := _within(folder, name)):
+        raise ValueError(f"{name!r} lies outside the folder")
+    matches = index.get(_key(wanted), [])
+    matches = [path for path in matches if path.absolute() == wanted] or matches
+    if len(matches) != 1:
+        raise ValueError(f"{name!r} " + ("could be several files" if matches else f"is not {kind} file in the folder"))
+    return matches[0]
 
 
 def _within(folder: Path, file_name: str) -> Path | None:

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from motionupg.body.skeleton import FPS
-from motionupg.data.splits import SPLIT_NAMES
+from motionupg.data.splits import listed_splits
 from motionupg.data.takes import Findings, Label, Remark, Take, tidy
 from motionupg.formats.files import read_text
 
@@ -23,7 +23,7 @@ def read_humanml3d(folder: Path, found: Findings) -> None:
     arrays = folder / ("new_joint_vecs" if (folder / "new_joint_vecs").is_dir() else "new_joints")
     paths = {path.stem: path for path in arrays.glob("[!.]*.npy")}
     texts = {path.stem: path for path in (folder / "texts").glob("[!.]*.txt")}
-    listed = _read_lists(folder)
+    listed = listed_splits(folder)
     splits = {_MIRROR.sub("", name): split for name, split in listed.items()} | listed
     for name in sorted({*paths, *texts, *listed}):
         recording = _MIRROR.sub("", name)
@@ -62,9 +62,3 @@ def _seconds(text: str) -> float:
     """The published loader reads nan as 0, and rounds times down to a frame."""
     seconds = float(text or 0)
     return 0.0 if math.isnan(seconds) else int(seconds * FPS) / FPS
-
-
-def _read_lists(folder: Path) -> dict[str, str]:
-    """Each listed id's split. Later names win, so an id that is listed twice is held out."""
-    lists = {folder / f"{name}.txt": split for name, split in SPLIT_NAMES.items()}
-    return {name: split for path, split in lists.items() if path.is_file() for name in read_text(path).split()}

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from motionupg.data.dataset import SOUNDS
 from motionupg.data.splits import split_named
 from motionupg.data.takes import Findings, Label, Remark, tidy
 from motionupg.formats.files import read_text
@@ -28,6 +29,8 @@ _SPELLINGS = {
     "snippets_by": "snippetsby",
     "paragraphs": "paragraph paragraphs",
     "humanml3d_id": "humanmldid",
+    "audio": "audio audiofile audiofilename audiopath wav wavfile",
+    "sound": "sound soundtype audiotype",
 }
 _COLUMNS = {spelling: column for column, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d+\.?\d*(?:e[-+]?\d+)?|\.\d+) ?(?:s|secs?|seconds?)?", re.IGNORECASE)
@@ -42,6 +45,8 @@ class Row(NamedTuple):
     """None if the row is bad, and has been reported."""
     split: str | None = None
     clip_id: str = ""
+    audio: str = ""
+    sound: str = ""
 
 
 def read_metadata(path: Path, found: Findings) -> list[Row]:
@@ -123,7 +128,7 @@ def _delimiter(path: Path, text: str) -> str:
 
 
 def _row(origin: str, file_name: str, values: dict[str, list[Any]]) -> Row:
-    for column in ("file_name", "start", "end", "split", "snippets"):
+    for column in ("file_name", "start", "end", "split", "snippets", "audio", "sound"):
         if len(values[column]) > 1:
             raise ValueError(f"two columns give the {column}")
     first = {column: given[0] for column, given in values.items() if given}
@@ -138,7 +143,10 @@ def _row(origin: str, file_name: str, values: dict[str, list[Any]]) -> Row:
         plan="\n".join(text for value in values["plan"] for text in _listed(value)),
     )
     split = split_named(tidy(str(first["split"]))) if "split" in first else None
-    return Row(file_name, label, split, str(first.get("humanml3d_id", "")))
+    sound = tidy(str(first.get("sound", ""))).lower()
+    if sound and sound not in SOUNDS:
+        raise ValueError(f"unknown sound {sound!r}: use music or speech, and name the file in an audio column")
+    return Row(file_name, label, split, str(first.get("humanml3d_id", "")), str(first.get("audio", "")).strip(), sound)
 
 
 def _seconds(value: Any) -> float:

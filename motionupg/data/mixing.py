@@ -6,14 +6,22 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from motionupg.data.aistpp import AISTPP_NAME
+from motionupg.data.beat2 import BEAT2_NAME
 from motionupg.data.dataset import load_prepared
 
 if TYPE_CHECKING:
     from datasets import DatasetDict
 
-# Names that say which performance this is, in whatever folder it lies: HumanML3D (M marks a mirror), AIST++, BEAT2.
-_PUBLIC_NAME = re.compile(r"(?:.*/)?(?:m?(\d{6})|(g[a-z]{2}_s[a-z]{2}_call_d\d+_m\w+_ch\d+)|(\d+_[a-z]+(?:_\d+){3}))")
-_CMU_IN_AMASS = re.compile(r"(?:.*/)?cmu/\d+/(\d+_\d+)")
+# Names that say which performance this is, in whatever folder it lies.
+_PUBLIC_NAMES = (
+    rf"(?:.*/)?({BEAT2_NAME}|{AISTPP_NAME}|finedance/\d+)",
+    # HumanML3D, alone or within Motion-X. M marks a mirror.
+    r"(?:.*humanml[^/]*/)?m?(\d{6})",
+    # CMU, within AMASS.
+    r"(?:.*/)?cmu/[^/]+/(\d+_\d+)",
+)
+_PUBLIC_NAME = re.compile("|".join(_PUBLIC_NAMES), re.IGNORECASE)
 
 
 def load_mixture(paths: Sequence[str | Path]) -> tuple[list["DatasetDict"], int]:
@@ -46,5 +54,5 @@ def load_mixture(paths: Sequence[str | Path]) -> tuple[list["DatasetDict"], int]
 def recording_key(recording: str) -> str:
     """Equal for two names of one performance, or of a performance and its mirror."""
     name = unicodedata.normalize("NFKC", recording).casefold()
-    match = _PUBLIC_NAME.fullmatch(name) or _CMU_IN_AMASS.fullmatch(name)
+    match = _PUBLIC_NAME.fullmatch(name)
     return next(filter(None, match.groups())) if match else name

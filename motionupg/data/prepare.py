@@ -1,6 +1,7 @@
 """From folders of motion and words to one dataset."""
 
 from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -8,11 +9,12 @@ from typing import Any
 from tqdm import tqdm
 
 from motionupg.data.cutting import cut_take
-from motionupg.data.dataset import Clip, check_replaceable, write_prepared
+from motionupg.data.dataset import SOUNDS, Clip, check_replaceable, write_prepared
 from motionupg.data.parallel import map_in_processes
 from motionupg.data.sources import find_takes
 from motionupg.data.summary import Summary, Tally
 from motionupg.data.takes import Remark
+from motionupg.formats.body_model import load_body_model
 from motionupg.formats.take import RigOptions
 
 
@@ -23,14 +25,29 @@ def prepare(
     workers: int | None = None,
     keep_glitches: bool = False,
     follow_links: bool = False,
+    sound: str | None = None,
+    only: str | None = None,
     **overrides: Any,
 ) -> Summary:
-    """Write one dataset from all `sources`. `overrides` are `Motion.load`'s, for every BVH file (fps: arrays too)."""
+    """Write one dataset from all `sources`. `overrides` are `Motion.load`'s, for every file that they apply to.
+
+    sound: "music" or "speech", for audio whose kind nothing else gives; "none" leaves audio files unread.
+    only: a pattern such as "2_scott_*" that the recordings' names must match.
+    """
     paths = [Path(source) for source in ([sources] if isinstance(sources, str | Path) else sources)]
     # Checked here, or a mistake in them would be reported once for each file.
     overrides = vars(RigOptions(**overrides))
+    if overrides["body_model"]:
+        load_body_model(overrides["body_model"])
+    if sound not in (None, "none", *SOUNDS):
+        raise ValueError(f"sound must be music, speech or none, not {sound!r}")
     check_replaceable(out)
-    found, drawn = find_takes(paths, follow_links)
+    found, drawn = find_takes(paths, follow_links, sound)
+    if only and found.takes:
+        example = found.takes[0].recording
+        found.takes = [take for take in found.takes if fnmatchcase(take.recording.casefold(), only.casefold())]
+        if not found.takes:
+            raise ValueError(f"no recording's name matches {only!r}; one of them is {example!r}")
     summary = Summary(skipped=found.skipped, notes=found.notes)
     # Training takes go first, so that it is known in time whether any of them can be read.
     takes = sorted(found.takes, key=lambda take: (take.split or drawn[take.recording]) != "train")

@@ -1,22 +1,31 @@
 """Finds what each source holds, and hands it to its reader."""
 
+import glob
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from motionupg.data.aistpp import read_aistpp
+from motionupg.data.amass import adopt_amass, is_body_shape
+from motionupg.data.beat2 import read_beat2
+from motionupg.data.finedance import read_finedance
 from motionupg.data.finemotion import is_finemotion, join_finemotion
 from motionupg.data.folder import read_folder
 from motionupg.data.humanml3d import is_humanml3d, read_humanml3d
 from motionupg.data.metadata import METADATA_NAMES
+from motionupg.data.motionx import read_motionx
 from motionupg.data.splits import drawn_split, most_held_out
 from motionupg.data.takes import Findings, Remark, Take
+from motionupg.formats.audio import AUDIO_SUFFIXES
 from motionupg.motion.motion import LOAD_SUFFIXES
 
 _OTHER_MOCAP = (".fbx", ".c3d", ".amc", ".glb", ".gltf", ".trc", ".pkl")
 
 
-def find_takes(sources: Sequence[Path], follow_links: bool = False) -> tuple[Findings, dict[str, str]]:
+def find_takes(
+    sources: Sequence[Path], follow_links: bool = False, sound: str | None = None
+) -> tuple[Findings, dict[str, str]]:
     """The takes of all sources, and the drawn split of each recording whose takes were given none."""
     for source in sources:
         if not source.exists():
@@ -28,7 +37,7 @@ def find_takes(sources: Sequence[Path], follow_links: bool = False) -> tuple[Fin
     seen: set[Path] = set()
     for source in sources:
         before = len(found.takes)
-        paths = _read_source(source, found, follow_links)
+        paths = _read_source(source, found, follow_links, sound)
         finemotion += [path for path in paths if is_finemotion(path)]
         found.takes[before:] = [take for take in found.takes[before:] if take.path.resolve() not in seen]
         seen.update(take.path.resolve() for take in found.takes[before:])
@@ -46,23 +55,38 @@ def find_takes(sources: Sequence[Path], follow_links: bool = False) -> tuple[Fin
         taken.update(take.recording for take in takes)
         drawn.update({prefix + recording: split for recording, split in own.items()})
     repeats = Counter(take.id for take in found.takes)
+    copies: Counter[str] = Counter()
     for take in found.takes:
         take.id += take.path.suffix if repeats[take.id] > 1 else ""
+        copies[take.id] += 1
+        take.id += f"~{copies[take.id]}" if copies[take.id] > 1 else ""
+        if sound == "none":
+            take.audio = None
     return found, drawn
 
 
-def _read_source(source: Path, found: Findings, follow_links: bool) -> list[Path]:
+def _read_source(source: Path, found: Findings, follow_links: bool, sound: str | None) -> list[Path]:
     """Read the takes of a folder or of one file, and return the files that were looked at."""
     if source.is_dir():
         root, paths = source, list(_walk(source, source.resolve(), found, follow_links))
     elif source.suffix.lower() in LOAD_SUFFIXES:
-        root, paths = source.parent, [path for path in (source, source.with_suffix(".txt")) if path.is_file()]
+        namesakes = source.parent.glob(f"{glob.escape(source.stem)}.*")
+        beside = sorted(p for p in namesakes if p.stem == source.stem and p.suffix.lower() in (".txt", *AUDIO_SUFFIXES))
+        root, paths = source.parent, [path for path in (source, *beside) if path.is_file()]
     elif is_finemotion(source):
         return [source]
     else:
         hint = "give its folder" if source.name.lower() in METADATA_NAMES else "give a folder, or BVH, npy or npz files"
         raise ValueError(f"{source} is not a motion file: {hint}")
-    read_folder(root, paths, found)
+    rest = [path for path in paths if not is_body_shape(path)]
+    for reader in (read_beat2, read_aistpp, read_finedance, read_motionx):
+        claimed = reader(rest, found)
+        rest = [path for path in rest if path not in claimed]
+    others = [path for path in rest if path.suffix.lower() in _OTHER_MOCAP]
+    found.skipped += [Remark("other format", f"{path}: export it as BVH") for path in others]
+    before = len(found.takes)
+    read_folder(root, rest, found, sound)
+    adopt_amass(found.takes[before:])
     return paths
 
 
@@ -86,8 +110,6 @@ def _walk(folder: Path, root: Path, found: Findings, follow_links: bool) -> Iter
             loops = any(path.resolve() == above.resolve() for above in path.absolute().parents)
             if not (loops or (path.is_symlink() and path.resolve().is_relative_to(root))):
                 yield from _walk(path, root, found, follow_links)
-        elif path.suffix.lower() in _OTHER_MOCAP:
-            found.skipped.append(Remark("other format", f"{path}: export it as BVH"))
         elif path.is_file():
             yield path
 

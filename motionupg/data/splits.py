@@ -3,8 +3,10 @@
 import hashlib
 import unicodedata
 from collections.abc import Iterable
+from pathlib import Path
 
 from motionupg.data.dataset import SPLITS
+from motionupg.formats.files import read_text
 
 SPLIT_NAMES = {
     **dict.fromkeys(("train", "training"), "train"),
@@ -18,6 +20,12 @@ def split_named(text: str) -> str:
     if text.lower() not in SPLIT_NAMES:
         raise ValueError(f"unknown split {text!r}: use train, validation or test")
     return SPLIT_NAMES[text.lower()]
+
+
+def listed_splits(folder: Path, prefix: str = "") -> dict[str, str]:
+    """The split of each name in train.txt, val.txt and test.txt. Later lists win, so a name in two is held out."""
+    lists = {folder / f"{prefix}{name}.txt": split for name, split in SPLIT_NAMES.items()}
+    return {name: split for path, split in lists.items() if path.is_file() for name in read_text(path).split()}
 
 
 def drawn_split(recording: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from motionupg.body.skeleton import FPS
-from motionupg.data.dataset import SPLITS, Clip
+from motionupg.data.dataset import SOUNDS, SPLITS, Clip
 from motionupg.data.takes import Remark
 
 
@@ -19,6 +19,7 @@ class Tally:
     captions: int = 0
     coarse_words: int = 0
     fine_words: int = 0
+    sound_hours: dict[str, float] = field(default_factory=lambda: dict.fromkeys(SOUNDS, 0.0))
 
     def add(self, clips: list[Clip]) -> None:
         """Count the clips of one take."""
@@ -30,7 +31,10 @@ class Tally:
         frames = set[int]().union(*(range(at, at + len(clip.features)) for at, clip in zip(starts, clips, strict=True)))
         self.recordings.update(clip.recording for clip in clips)
         self.clips += len(clips)
-        self.hours += len(frames) / FPS / 3600
+        hours = len(frames) / FPS / 3600
+        self.hours += hours
+        for sound in {clip.sound for clip in clips} - {""}:
+            self.sound_hours[sound] += hours
         self.captions += len(captions)
         self.coarse_words += sum(len(text.split()) for text in captions)
         self.fine_words += sum(len(text.split()) for text in fine)
@@ -47,13 +51,23 @@ class Summary:
 
     def report(self, examples: int | None = 10) -> str:
         """A table of what was kept, then up to `examples` remarks of each kind; None gives them all."""
+        sounds = [sound for sound in SOUNDS if any(tally.sound_hours[sound] for tally in self.splits.values())]
         counts: dict[str, tuple[float, ...]] = {
-            split: (len(t.recordings), t.clips, t.hours, t.captions, t.coarse_words, t.fine_words)
+            split: (
+                len(t.recordings),
+                t.clips,
+                t.hours,
+                t.captions,
+                t.coarse_words,
+                t.fine_words,
+                *(t.sound_hours[sound] for sound in sounds),
+            )
             for split in SPLITS
             if (t := self.splits.get(split))
         }
         counts["total"] = tuple(map(sum, zip(*counts.values(), strict=True)))
         rows = [["Kept", "recordings", "clips", "hours", "captions", "coarse words", "fine words"]]
+        rows[0] += [f"hours of {sound}" for sound in sounds]
         rows += [[name, *(f"{x:,}" if isinstance(x, int) else f"{x:.3f}" for x in row)] for name, row in counts.items()]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         table = ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows]

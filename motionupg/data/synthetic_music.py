@@ -36,8 +36,8 @@ def synthesize_music(beats: np.ndarray, lengths: np.ndarray, samples: int, rng: 
     if rng.random() < 0.4:
         level, pitches = gain(rng, -28, -11), key * 4 * rng.choice(_NOTES, (len(beats) // 4 + 2, 2))
         for bar in np.unique(count // 4):
-            for run in _runs(beats[count // 4 == bar], lengths[count // 4 == bar]):
-                add_sound(wave, level * sum(_tone(pitch, run[1] - run[0], decay=8) for pitch in pitches[bar]), run[0])
+            for start, end in _runs(beats[count // 4 == bar], lengths[count // 4 == bar]):
+                add_sound(wave, level * np.add(*(_tone(pitch, end - start, decay=8) for pitch in pitches[bar])), start)
     if rng.random() < 0.25:
         level = gain(rng, -20, -9)
         for time in (beats[:, None] + lengths[:, None] * [0, 0.5]).ravel():

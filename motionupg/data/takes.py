@@ -1,8 +1,14 @@
 """What the readers find: takes with their labels, before any motion is read."""
 
+import os
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
+
+from motionupg.formats.take import RigOptions
 
 
 @dataclass
@@ -37,6 +43,21 @@ class Take:
     mirrored: bool = False
     published: bool = False
     """A HumanML3D clip, whose features are kept as they are."""
+    load: Callable[[Path, RigOptions], np.ndarray] | None = None
+    """Gives the joints of a file in a public dataset's own form."""
+    audio: Path | None = None
+    sound: str = ""
+    """What the motion goes with, "music" or "speech", even if the audio is absent."""
+    sound_if_heard: str = ""
+    """A default that holds only if there is audio, beside the file or in it."""
+    whole_song: bool = False
+    """The audio is meant to outlast the motion."""
+
+    def expect_audio(self, path: Path, found: "Findings") -> None:
+        if path.is_file():
+            self.audio = path
+        else:
+            found.notes.append(Remark("kept without audio", f"{path} does not exist"))
 
 
 class Remark(NamedTuple):
@@ -55,3 +76,15 @@ class Findings:
 
 def tidy(text: str) -> str:
     return " ".join(text.replace("\ufeff", " ").split())
+
+
+def folder_of(path: Path) -> Path:
+    """The folder that holds a file, with its names spelled out even if the path begins with dots."""
+    return Path(os.path.normpath(path.absolute())).parent
+
+
+def files_under(paths: Iterable[Path], places: Iterable[Path]) -> set[Path]:
+    """Those of `paths` that are one of the absolute `places`, or lie in one."""
+    if not (places := set(places)):
+        return set()
+    return {path for path in paths if (full := folder_of(path) / path.name) in places or places & set(full.parents)}

@@ -3,7 +3,7 @@
 import io
 import math
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
@@ -29,7 +29,7 @@ def read_audio(source: AudioSource) -> np.ndarray:
         return _finished(*_read_file(Path(source).expanduser()), name=str(source))
     if isinstance(source, Mapping) and "sampling_rate" in source and {"array", "raw"} & source.keys():
         samples, rate = source["array" if "array" in source else "raw"], source["sampling_rate"]
-    elif isinstance(source, Sequence) and len(source) == 2 and np.isscalar(source[0]) != np.isscalar(source[1]):
+    elif isinstance(source, tuple | list) and len(source) == 2 and np.isscalar(source[0]) != np.isscalar(source[1]):
         # Gradio and scipy put the rate first.
         samples, rate = source[::-1] if np.isscalar(source[0]) else source
     else:

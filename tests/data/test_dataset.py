@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from motionupg.data.dataset import Clip, clip_features, load_prepared, row_clip, save_prepared
+from motionupg.formats.audio import pack_audio, unpack_audio
 
 FEATURES = np.random.default_rng(0).normal(size=(30, 263)).astype(np.float32)
 
@@ -66,3 +67,33 @@ def test_what_is_no_whole_dataset_is_refused(saved):
     for path, cause in [(saved, "damaged"), (saved.parent, "not a prepared dataset"), (saved / "x", "does not exist")]:
         with pytest.raises(ValueError, match=cause):
             load_prepared(path)
+
+
+def test_one_split_holds_clips_with_and_without_hands_and_sound(tmp_path):
+    wave = np.linspace(-0.5, 0.5, 12000)
+    spoken = Clip("a", np.ones((10, 623)), audio=pack_audio(wave), sound="speech")
+    save_prepared({"train": [spoken, Clip("b", FEATURES)]}, tmp_path / "a")
+    first, second = map(row_clip, load_prepared(tmp_path / "a")["train"].with_format("numpy"))
+    assert (first.features.shape, first.sound, second.features.shape, second.audio) == (
+        (10, 623),
+        "speech",
+        (30, 263),
+        b"",
+    )
+    np.testing.assert_allclose(unpack_audio(first.audio), wave, atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("samples", "sound", "cause"), [(24000, "music", "lasts 1.5 s"), (36000, "", "music or speech")]
+)
+def test_audio_must_be_as_long_as_its_clip_and_of_a_known_kind(tmp_path, samples, sound, cause):
+    with pytest.raises(ValueError, match=cause):
+        save_prepared(
+            {"train": [Clip("a", FEATURES, audio=pack_audio(np.zeros(samples)), sound=sound)]}, tmp_path / "a"
+        )
+
+
+def test_a_dataset_of_the_first_format_loads_as_silent(saved, tmp_path):
+    load_prepared(saved).remove_columns(["audio", "sound"]).save_to_disk(tmp_path / "old")
+    (tmp_path / "old/motionupg.json").write_text(json.dumps({"format_version": 1}))
+    assert load_prepared(tmp_path / "old")["train"][0] == load_prepared(saved)["train"][0]

@@ -1,0 +1,70 @@
+"""Reads a take's motion and audio, and makes them equally long."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from motionupg.body.skeleton import FPS
+from motionupg.data.dataset import FRAME_SAMPLES, GENERIC_CAPTIONS
+from motionupg.data.takes import Label, Remark, Take
+from motionupg.formats.audio import AUDIO_RATE, read_audio
+from motionupg.formats.smpl import holds_smpl
+from motionupg.formats.take import RigOptions
+from motionupg.motion.motion import Motion
+
+LARGE_MISMATCH_SECONDS = 1.0
+
+
+class Loaded(NamedTuple):
+    features: np.ndarray
+    joints: np.ndarray | None
+    """None if the features are to be kept as published."""
+    audio: np.ndarray | None
+    sound: str
+    labels: list[Label]
+
+
+def load_take(take: Take, overrides: Mapping[str, Any], notes: list[Remark]) -> Loaded:
+    if take.published:
+        return Loaded(Motion.load(take.path).features, None, None, "", take.labels)
+    motion = _motion(take, overrides)
+    labels = [_with_own_words(label, motion) if label.whole else label for label in take.labels]
+    audio = read_audio(take.audio) if take.audio else motion.audio
+    sound = take.sound or ("" if audio is None else take.sound_if_heard)
+    if sound:
+        labels = [replace(label, captions=label.captions or [GENERIC_CAPTIONS[sound]]) for label in labels]
+    if audio is not None and not sound:
+        notes.append(Remark("kept without audio", f"{take.path} holds audio; --sound says if it is music or speech"))
+    if audio is None or not sound:
+        return Loaded(motion.features, motion.joints, None, "", labels)
+    if motion.take:
+        # A T-pose that was dropped took up time in the recording.
+        audio = audio[round(motion.take.first_frame / motion.take.fps * AUDIO_RATE) :]
+    seconds = len(audio) / AUDIO_RATE
+    excess = seconds - motion.duration
+    if excess < -LARGE_MISMATCH_SECONDS or (excess > LARGE_MISMATCH_SECONDS and not take.whole_song):
+        message = f"{take.path} lasts {motion.duration:g} s and its audio {seconds:.2f} s"
+        notes.append(Remark("motion and audio differ in length, and were cut to the shorter", message))
+    # Rounding must not cost a frame where the two were recorded equally long.
+    frames = min(len(motion), round(seconds * FPS))
+    audio = np.pad(audio, (0, FRAME_SAMPLES))[: frames * FRAME_SAMPLES]
+    return Loaded(motion.features[:frames], motion.joints[: frames + 1], audio, sound, labels)
+
+
+def _motion(take: Take, overrides: Mapping[str, Any]) -> Motion:
+    if take.load:
+        return Motion(take.load(take.path, RigOptions(**overrides)))
+    suffix = take.path.suffix.lower()
+    if suffix != ".bvh":
+        names = ("fps", "hands", "up", "body_model") if suffix == ".npz" and holds_smpl(take.path) else ("fps", "hands")
+        overrides = {name: overrides.get(name) for name in names}
+    return Motion.load(take.path, **overrides)
+
+
+def _with_own_words(label: Label, motion: Motion) -> Label:
+    """A saved npz brings a caption and a plan, which stand where the folder gives none."""
+    captions = label.captions or ([motion.caption] if motion.caption else [])
+    plan = label.plan or (str(motion.plan) if motion.plan and not label.snippets else "")
+    return replace(label, captions=captions, plan=plan)
