@@ -152,7 +152,7 @@ class MotionLM(PreTrainedModel):
         text = ids[..., TEXT_LANE]
         embedded = self.get_input_embeddings()(text.clamp(min=0)) * (text >= 0)[..., None]
         for bank in self.vocabulary.banks:
-            embedded = embedded + rows[bank.name].embed(ids[..., bank.lanes])
+            embedded = embedded + rows[bank.name].embed(ids[..., bank.lanes]).to(embedded.dtype)
         return embedded
 
     def hidden_states(self, embedded: Tensor, **backbone_arguments: Any) -> Tensor:

@@ -57,7 +57,7 @@ def language_trainer(
             if type(module).__name__ in model.language_model._no_split_modules:
                 module.compile(dynamic=True)
     trainer = Trainer(
-        model=_with_lora(model, model_args),
+        model=with_lora(model, model_args),
         args=args,
         processing_class=tokenizer,
         train_dataset=examples,
@@ -71,10 +71,11 @@ def language_trainer(
     return trainer
 
 
-def _with_lora(model: MotionLM, model_args: ModelArguments) -> torch.nn.Module:
+def with_lora(model: MotionLM, model_args: ModelArguments) -> torch.nn.Module:
     lora = get_peft_config(model_args)
     if lora is None:
         return model
+    model.code_embedding.float()  # in 16 bits, a small update would round to nothing
     if lora.target_modules is None:
         # Only the backbone's: "all-linear" would also adapt the frozen motion tokenizer.
         head = model.get_output_embeddings()
