@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from torch import Tensor
-from transformers import DynamicCache
 
+from motionupg.model.feeding import feeder
 from motionupg.model.modeling import MotionLM
 from motionupg.sentences.layouts import Sentence
 from motionupg.sentences.vocabulary import ABSENT, ASKED, TEXT_LANE
@@ -76,33 +76,33 @@ def rounds(
     noise: np.ndarray,
     choice: Choice,
     allowed: Tensor | None = None,
+    stop: int | None = None,
 ) -> Iterator[Tensor]:
     """Yield each round's tokens (guided rows, lanes); only those of lanes that were asked mean anything.
 
-    noise: (rounds, lanes, guided rows); allowed: (size,), the only tokens that may be drawn.
+    noise: (rounds, lanes, guided rows); allowed: (size,), the only tokens that may be drawn. A row that has written
+    the word `stop` is fed no more.
     """
     device = model.device
-    ids, real, uniform = (torch.as_tensor(each, device=device) for each in (schedule.ids, schedule.real, noise))
-    positions = (real.cumsum(1) - 1).clamp(min=0)
+    uniform = torch.as_tensor(noise, device=device)
     rows = model.rows()
     text_head = model.get_output_embeddings()
     heads: list[tuple[slice, Callable[[Tensor, slice], Tensor]]] = [
         (slice(TEXT_LANE, TEXT_LANE + 1), lambda hidden, _: text_head(hidden)),
         *((bank.lanes, rows[bank.name].logits) for bank in model.vocabulary.predicted),
     ]
-    cache = DynamicCache(config=model.config.text_config)
-    last = ids.new_zeros(noise.shape[2], ids.shape[2])
+    guided = noise.shape[2]
+    feed = feeder(model, len(schedule.ids), schedule.real.sum(1).max())
+    last = torch.zeros(guided, schedule.ids.shape[2], dtype=torch.long, device=device)
+    going = np.ones(guided, bool)
     start = 0
     for index, end in enumerate(schedule.ends.tolist()):
-        fed = ids[:, start:end]
-        fed = torch.where(fed == ASKED, last.repeat(len(ids) // len(last), 1)[:, None], fed)
-        hidden = model.hidden_states(
-            model.embed(fed, rows),
-            attention_mask=real[:, :end],
-            position_ids=positions[:, start:end],
-            cache=cache,
-            use_cache=True,
-        )[None, :, -1]
+        real = schedule.real[:, start:end] & np.resize(going, len(schedule.ids))[:, None]
+        if not real.any():
+            return
+        fed = torch.as_tensor(schedule.ids[:, start:end][real], device=device)
+        fed = torch.where(fed == ASKED, last[torch.as_tensor(real.nonzero()[0] % guided, device=device)], fed)
+        hidden = feed(model.embed(fed, rows), real.sum(1))[None]
         last = last.clone()
         for lanes, head in heads:
             wanted = np.flatnonzero(schedule.asked[index, :, lanes].any(0))
@@ -113,6 +113,8 @@ def rounds(
                 own = slice(lanes.start + wanted[0], lanes.start + wanted[-1] + 1)
                 last[:, own] = choice.draw(logits, uniform[index, own]).T
         yield last
+        if stop is not None:
+            going &= (last[:, TEXT_LANE] != stop).cpu().numpy()
         start = end
 
 
@@ -128,7 +130,7 @@ def sample(
     """For each sentence, the tokens that it asked for: (asking positions, lanes), ABSENT where it did not ask.
 
     unguided: for each sentence, one that asks the same with no text. A sentence's draws come from its own
-    generator alone, so they do not depend on its batch. Sampling ends early once every row has written `stop`.
+    generator alone, so they do not depend on its batch. What follows the word `stop` means nothing.
     """
     longest = max(map(len, sentences))
     if longest > model.config.max_positions:
@@ -142,13 +144,6 @@ def sample(
     noise = np.zeros((len(asked), asked.shape[2], len(sentences)), np.float32)
     for row, (generator, count) in enumerate(zip(generators, counts, strict=True)):
         noise[:count, :, row] = generator.random((count, asked.shape[2]), np.float32)
-    drawn = []
-    stopped = torch.zeros(len(sentences), dtype=torch.bool, device=model.device)
-    for tokens in rounds(model, schedule, noise, choice, allowed):
-        drawn.append(tokens)
-        if stop is not None:
-            stopped = stopped | (tokens[:, TEXT_LANE] == stop)
-            if stopped.all():
-                break
+    drawn = list(rounds(model, schedule, noise, choice, allowed, stop))
     answers = np.where(asked[: len(drawn)], torch.stack(drawn).cpu().numpy(), ABSENT)
     return [answers[:count, row] for row, count in enumerate(counts)]

@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 import tiny
 import torch
+from transformers import AutoModelForCausalLM, GPT2Config, LlamaConfig, MambaConfig, MistralConfig
 
+from motionupg.model.modeling import MotionLM
 from motionupg.model.sampling import Choice, sample
 from motionupg.motion.plan import Plan
 from motionupg.sentences.layouts import LAYOUTS
@@ -22,10 +24,22 @@ def plain_logits(model, sentence):
     return rows["body"].logits(hidden).transpose(0, 1)
 
 
-@pytest.mark.parametrize("guidance", [1.0, 3.0])
-@pytest.mark.parametrize("name", LAYOUTS)
-def test_greedy_sampling_of_a_mixed_batch_agrees_with_a_plain_forward_pass(name, guidance):
-    model = tiny.model()
+SHAPE = {"vocab_size": 320, "initializer_range": 0.2}
+BACKBONES = {
+    "llama": LlamaConfig(**tiny.LLAMA, **SHAPE),
+    "gpt2": GPT2Config(n_embd=16, n_layer=2, n_head=2, **SHAPE),
+    "sliding": MistralConfig(**tiny.LLAMA, sliding_window=5, **SHAPE),
+    "mamba": MambaConfig(hidden_size=16, num_hidden_layers=1, state_size=4, **SHAPE),
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "guidance", "backbone"),
+    [("paper", 3.0, "llama"), ("timeline", 1.0, "llama"), *(("timeline", 3.0, name) for name in BACKBONES)],
+)
+def test_greedy_sampling_of_a_mixed_batch_agrees_with_a_plain_forward_pass(name, guidance, backbone):
+    motion = tiny.motion_tokenizer()
+    model = MotionLM.from_parts(AutoModelForCausalLM.from_config(BACKBONES[backbone]), motion).eval()
     layout, lanes = LAYOUTS[name](model.vocabulary, tiny.text_tokenizer()), model.vocabulary.body.lanes
     holes = [np.full((steps, 18), ASKED) for *_, steps in REQUESTS]
     holes[1][:2], holes[2][:, 3:6] = 7, 5  # a forced start, and a forced part
