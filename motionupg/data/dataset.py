@@ -17,9 +17,9 @@ from motionupg.formats.audio import AUDIO_RATE, packed_length
 from motionupg.formats.files import read_text, replacing
 
 if TYPE_CHECKING:
-    from datasets import Dataset, DatasetDict, Features
+    from datasets import DatasetDict, Features
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 1
 MAX_FRAMES = 200
 SPLITS = ("train", "validation", "test")
 MANIFEST = "motionupg.json"
@@ -81,8 +81,7 @@ def load_prepared(path: str | Path) -> "DatasetDict":
     try:
         version = int(json.loads(read_text(manifest))["format_version"])
         if version <= FORMAT_VERSION:
-            splits = DatasetDict.load_from_disk(str(path))
-            return splits if version > 1 else DatasetDict({name: _silent(rows) for name, rows in splits.items()})
+            return DatasetDict.load_from_disk(str(path))
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise ValueError(f"{path} is damaged; prepare it again ({str(error).splitlines()[0]})") from error
     raise ValueError(
@@ -141,11 +140,6 @@ def check_replaceable(out: str | Path) -> None:
         raise ValueError(f"{out} is not a prepared dataset, so it will not be replaced; choose another folder")
     if others := sorted(names - {MANIFEST, "dataset_dict.json", "evaluator", *SPLITS}):
         raise ValueError(f"{out} also holds {others[0]}, which replacing the dataset would delete; move it first")
-
-
-def _silent(rows: "Dataset") -> "Dataset":
-    """A split of format 1, which had no sound, with today's columns."""
-    return rows.add_column("audio", [b""] * len(rows)).add_column("sound", [""] * len(rows))
 
 
 def _columns() -> "Features":

@@ -91,9 +91,3 @@ def test_audio_must_be_as_long_as_its_clip_and_of_a_known_kind(tmp_path, samples
         save_prepared(
             {"train": [Clip("a", FEATURES, audio=pack_audio(np.zeros(samples)), sound=sound)]}, tmp_path / "a"
         )
-
-
-def test_a_dataset_of_the_first_format_loads_as_silent(saved, tmp_path):
-    load_prepared(saved).remove_columns(["audio", "sound"]).save_to_disk(tmp_path / "old")
-    (tmp_path / "old/motionupg.json").write_text(json.dumps({"format_version": 1}))
-    assert load_prepared(tmp_path / "old")["train"][0] == load_prepared(saved)["train"][0]
