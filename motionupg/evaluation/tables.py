@@ -1,6 +1,6 @@
 """A report's scores as tables of words, for the terminal and the page alike."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from motionupg.evaluation.protocol import RULES
@@ -100,13 +100,15 @@ def setting(report: Mapping[str, Any]) -> dict[str, str]:
     return {name: text for name, text in facts.items() if text}
 
 
+def markdown_table(lines: Sequence[Sequence[str]]) -> str:
+    """Aligned, so that it reads in a terminal and can be pasted into a model card. The first line is the header."""
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    ruled = [lines[0], ["-" * width for width in widths], *lines[1:]]
+    return "\n".join("| " + " | ".join(map(str.ljust, line, widths)) + " |" for line in ruled)
+
+
 def as_markdown(report: Mapping[str, Any]) -> str:
-    """Aligned, so that it reads in a terminal and can be pasted into a model card."""
     blocks = ["\n".join(f"- {name}: {text}" for name, text in setting(report).items())]
     for section, scores in report["scores"].items():
-        lines = table(scores)
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        lines.insert(1, ["-" * width for width in widths])
-        text = ("| " + " | ".join(map(str.ljust, line, widths)) + " |" for line in lines)
-        blocks += [TITLES[section], "\n".join(text)]
+        blocks += [TITLES[section], markdown_table(table(scores))]
     return "\n\n".join(blocks + report["notes"])
