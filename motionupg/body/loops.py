@@ -145,6 +145,11 @@ def is_closed(joints: np.ndarray) -> bool:
     return bool(len(poses) > 2 and np.abs(poses[-1] - poses[0]).max() < 1e-4 < np.abs(poses - poses[0]).max())
 
 
+def loop_rate(frames: int, fps: float, target_fps: float) -> float:
+    """The rate to take a loop for, so that at the target rate its last frame is still a whole frame."""
+    return target_fps * (frames - 1) / max(round((frames - 1) * target_fps / fps), 1)
+
+
 def without_travel(joints: np.ndarray) -> np.ndarray:
     """The motion above the origin, as on a treadmill. The pelvis keeps its height, its turns and a little sway."""
     path = joints[:, Joint.PELVIS] * _LEVEL

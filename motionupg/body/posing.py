@@ -9,6 +9,7 @@ from motionupg.body.binding import Binding
 from motionupg.body.floor import ANKLES, FEET
 from motionupg.body.kinematics import bones_of, pose_chain, world_rotations
 from motionupg.body.legs import bend_legs, crouch, near_floor
+from motionupg.body.loops import is_closed, loop_rate
 from motionupg.body.rotations import X, Y, aim, ramp, rotate, turn_about_y
 from motionupg.body.skeleton import FPS, HAND_JOINT_COUNT, LEFT_LEG, RIGHT_LEG, SPINE, WRISTS, Joint
 from motionupg.body.transforms import resample
@@ -48,10 +49,11 @@ def pose_rig(
 def at_rate(joints: np.ndarray, fps: float, count: int | None = None) -> tuple[np.ndarray, np.ndarray]:
     """joints: (frames, 22 or 52, 3) at 20 fps -> joints and world rotations at another rate, for `pose_rig`.
 
-    `count` cuts the result to so many frames, or pads it with the last.
+    `count` cuts the result to so many frames, or pads it with the last. Without it, a loop stays closed.
     """
     joints = np.asarray(joints, dtype=np.float64)
-    moved, turned = resample(joints, FPS, fps), resample_rotations(world_rotations(bones_of(joints)), FPS, fps)
+    rate = loop_rate(len(joints), FPS, fps) if count is None and is_closed(joints) else FPS
+    moved, turned = resample(joints, rate, fps), resample_rotations(world_rotations(bones_of(joints)), rate, fps)
     frames = np.minimum(np.arange(count or len(moved)), len(moved) - 1)
     return moved[frames], turned[frames]
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from motionupg.body.loops import loop_rate
 from motionupg.body.rig import Rig
 from motionupg.body.transforms import resample
 from motionupg.body.turns import local_pose, resample_rotations
@@ -43,8 +44,3 @@ class Animation:
             write_position(like, values, node, self.translations[:, node], self.rig.offsets[node])
         write_rotations(like, values, self.rotations, range(len(like.channels)))
         return Bvh(self.rig, like.channels, values, 1 / self.fps)
-
-
-def loop_rate(frames: int, fps: float, target_fps: float) -> float:
-    """The rate to take a loop for, so that at the target rate its last frame is still a whole frame."""
-    return target_fps * (frames - 1) / max(round((frames - 1) * target_fps / fps), 1)

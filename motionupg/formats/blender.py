@@ -28,7 +28,8 @@ def run_in_blender(script: Path, *arguments: object) -> None:
     command += ["--python-exit-code", "1", "--python", str(script), "--", *map(str, arguments)]
     # A Blender that uses the system's Python looks for it on the PATH, and would find an active virtual environment's.
     environment = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONHOME")}
-    environment["PATH"] = os.pathsep.join([os.defpath, environment.get("PATH", "")])
+    if os.name == "posix":
+        environment["PATH"] = os.pathsep.join([os.defpath, environment.get("PATH", "")])
     try:
         done = subprocess.run(
             command, capture_output=True, text=True, errors="replace", env=environment, timeout=TIMEOUT_SECONDS

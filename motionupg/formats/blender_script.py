@@ -21,13 +21,17 @@ def load(source: Path, fps: float) -> None:
     if fps:
         scene.render.fps, scene.render.fps_base = round(fps), round(fps) / fps
     if kind == ".glb":
-        bpy.ops.import_scene.gltf(filepath=str(source))
+        # This keeps the file's bone axes. Turned along the limbs, collars sit where FBX's Euler angles lock.
+        bpy.ops.import_scene.gltf(filepath=str(source), bone_heuristic="BLENDER")
     elif kind == ".bvh":
         # Blender 3.4's importer asks for the file mode "rU", which the Python 3.11 that Debian gives it has dropped.
         vars(import_module("io_anim_bvh.import_bvh"))["open"] = lambda path, *_, **__: _text_of(path)
         bpy.ops.import_anim.bvh(filepath=str(source), frame_start=0)
     else:
         bpy.ops.import_scene.fbx(filepath=str(source), anim_offset=0)
+    # Newer importers add a sphere to draw bones with, which is no part of the character.
+    for shape in {bone.custom_shape for thing in scene.objects if thing.pose for bone in thing.pose.bones} - {None}:
+        bpy.data.objects.remove(shape)
     animated = [thing.animation_data.action for thing in scene.objects if thing.animation_data]
     frames = [round(frame) for action in animated if action for frame in action.frame_range] or [0]
     scene.frame_start, scene.frame_end = min(frames), max(frames)
@@ -45,7 +49,14 @@ def skeleton() -> bpy.types.Object:
 
 
 def write_fbx(target: Path, unit: float, up: str) -> None:
-    bpy.context.scene.unit_settings.scale_length = unit
+    scene = bpy.context.scene
+    scene.unit_settings.scale_length = unit
+    # The current frame becomes the file's default pose, from which engines build their avatar: make it the rest pose.
+    for bone in skeleton().pose.bones:
+        bone.matrix_basis = Matrix()
+        for channel in ("location", "rotation_quaternion", "rotation_euler"):
+            bone.keyframe_insert(channel, frame=scene.frame_start - 1)
+    scene.frame_set(scene.frame_start - 1)
     bpy.ops.export_scene.fbx(
         filepath=str(target),
         object_types={"ARMATURE", "MESH", "EMPTY"},

@@ -48,6 +48,16 @@ def bones_to_bvh(
     return Animation(rig, translations, rotations, fps).as_bvh(like), [node_of[bone] for bone in range(count)]
 
 
+def on_own_axes(parents: Sequence[int], pose: np.ndarray) -> np.ndarray:
+    """pose: (bones, 4, 4), parents first -> a rest pose for `bones_to_bvh` that leaves each bone its own axes."""
+    places, turns = pose[:, :3, 3], _rotations(pose)
+    rest = np.tile(np.eye(4), (len(pose), 1, 1))
+    for bone, parent in enumerate(parents):
+        if parent >= 0:
+            rest[bone, :3, 3] = rest[parent, :3, 3] + (places[bone] - places[parent]) @ turns[parent]
+    return rest
+
+
 def _depth_first(parents: Sequence[int], root: int) -> Iterator[tuple[int, bool]]:
     """Each bone, and whether it stands for the tip that ends a last bone."""
     waiting = [root]

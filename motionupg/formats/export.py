@@ -13,7 +13,7 @@ from motionupg.body.posing import at_rate, pose_rig
 from motionupg.body.rotations import Y, arc
 from motionupg.body.skeleton import FPS
 from motionupg.body.space import UP_AXES
-from motionupg.formats.animation import Animation, loop_rate
+from motionupg.formats.animation import Animation
 from motionupg.formats.arrays import write_npy
 from motionupg.formats.blender import convert, find_blender
 from motionupg.formats.bvh import write_bvh
@@ -172,8 +172,7 @@ class Export:
     def _sampled(self, joints: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
         """The joints and their world rotations at the file's rate, and that rate."""
         fps = self._rate(len(joints), FPS)
-        stretch = FPS / loop_rate(len(joints), FPS, fps) if is_closed(joints) else 1
-        return *at_rate(joints, fps * stretch), fps
+        return *at_rate(joints, fps), fps
 
     def _rate(self, frames: int, fps: float) -> float:
         if self.fps and frames * self.fps / fps > MAX_FRAMES:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from motionupg.formats.blender import convert
-from motionupg.formats.bones import bones_to_bvh
+from motionupg.formats.bones import bones_to_bvh, on_own_axes
 from motionupg.formats.take import RigOptions, Take, import_bvh
 
 
@@ -20,7 +20,11 @@ def load_fbx(path: Path, options: RigOptions) -> tuple[np.ndarray, Take]:
             convert(path, Path(folder, "bones.npz"))
             with np.load(Path(folder, "bones.npz")) as bones:
                 names, parents, fps = (bones[key].tolist() for key in ("names", "parents", "fps"))
-                bvh, _ = bones_to_bvh(names, parents, bones["rest"], bones["poses"], fps)
+                rest, poses = bones["rest"], bones["poses"]
+        # A file without a mesh may have no rest pose but its first frame, which need not be upright.
+        if len(poses) > 1 and np.allclose(rest, poses[0], atol=1e-3):
+            rest = on_own_axes(parents, rest)
+        bvh, _ = bones_to_bvh(names, parents, rest, poses, fps)
         return import_bvh(bvh, replace(options, fps=options.fps or fps))
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None

@@ -1,4 +1,6 @@
+import re
 import shutil
+import struct
 import sys
 
 import numpy as np
@@ -125,8 +127,11 @@ def test_a_wrong_option_is_refused_and_the_old_file_stays(name, options, message
 @needs_blender
 def test_an_fbx_with_an_awkward_name_goes_out_and_comes_back(tmp_path):
     motion = poses.walking(1)
-    path = Motion(motion).save(tmp_path / '--it\'s "é" $x.FBX', fps=40, unit="cm")
-    assert b"mixamorig:LeftForeArm" in path.read_bytes()
+    path = Motion(motion).save(tmp_path / '--it\'s "é" $x.FBX', fps=40, unit="cm", up="z")
+    data = path.read_bytes()
+    assert b"mixamorig:LeftForeArm" in data
+    assert re.search(rb"(?s)UpAxisS.*?I(.)\0\0\0", data[data.index(b"GlobalSettings") :])[1] == b"\2"
+    assert struct.unpack("<d", re.search(rb"(?s)UnitScaleFactorS.*?D(.{8})", data)[1])[0] == pytest.approx(1)
     again = Motion.load(path)
     assert again.take.fps == 40
     assert np.abs(again.joints - motion).max() < 0.01
