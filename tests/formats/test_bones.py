@@ -1,10 +1,12 @@
 import numpy as np
 import poses
+from rigs import bvh_text
 from scipy.spatial.transform import Rotation
 
 from motionupg.body.kinematics import bones_of, world_rotations
 from motionupg.body.skeleton import JOINT_NAMES, PARENTS, Joint
 from motionupg.formats.bones import bones_to_bvh, on_own_axes
+from motionupg.formats.bvh import parse_bvh
 from motionupg.formats.take import RigOptions, import_bvh
 
 
@@ -16,6 +18,7 @@ def test_bones_with_no_rest_pose_are_read_by_their_own_axes_beside_a_second_root
     names, parents = [*JOINT_NAMES, "prop"], [*PARENTS, -1]
     bvh, nodes = bones_to_bvh(names, parents, on_own_axes(parents, matrices[0]), matrices, 20)
     assert np.abs(bvh.pose()[0][:, nodes[:22]] - joints).max() < 1e-4
-    assert np.abs(import_bvh(bvh, RigOptions())[0] - joints).max() < 0.01
+    expected = import_bvh(parse_bvh(bvh_text(joints)), RigOptions())[0]
+    assert np.abs(import_bvh(bvh, RigOptions())[0] - expected).max() < 0.001
     bent, _ = bones_to_bvh(names, parents, matrices[0], matrices, 20)
-    assert np.abs(import_bvh(bent, RigOptions())[0] - joints).max() > 0.05
+    assert np.abs(import_bvh(bent, RigOptions())[0] - expected).max() > 0.05
