@@ -4,16 +4,22 @@ import argparse
 import os
 import secrets
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from motionupg.apps.export_options import OUTPUT_HELP, add_export_arguments, check_export, export
 from motionupg.formats.files import read_text
-from motionupg.motion.motion import SAVE_SUFFIXES, check_suffix
+
+MAX_VARIATIONS = 100
+SMPL_SUFFIX = ".smpl.npz"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("prompt", nargs="?", help='what the person does: "a person jumps, then waves"')
-    parser.add_argument("-o", "--out", type=Path, default=Path("motion.html"), help="default: %(default)s")
+    parser.add_argument(
+        "-o", "--out", type=Path, default=Path("motion.html"), help=f"{OUTPUT_HELP} (default: %(default)s)"
+    )
     plan = parser.add_mutually_exclusive_group()
     plan.add_argument("--plan", help='what to do and when: "1-3s: raise the left hand; 3-4s: jump"')
     plan.add_argument("--plan-file", type=Path, help="the same, from a text file")
@@ -25,6 +31,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--endpoint", help="an OpenAI-compatible URL that serves the writer")
     parser.add_argument("--planning", action=argparse.BooleanOptionalAction, help="let the model write a plan first")
     add_sampling_options(parser)
+    add_export_arguments(parser)
+    add_variations(parser)
+
+
+def add_variations(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--variations", type=int, default=1, metavar="N", help="write N, as NAME_1 and so on")
 
 
 def add_sampling_options(parser: argparse.ArgumentParser) -> None:
@@ -51,11 +63,31 @@ def open_pipeline(args: argparse.Namespace) -> Any:
     return load_pipeline(args.model, args.device)
 
 
+def outputs(args: argparse.Namespace) -> list[Path]:
+    """Where each variation goes, once the export flags are known to suit it."""
+    if not 1 <= args.variations <= MAX_VARIATIONS:
+        raise ValueError(f"--variations must be from 1 to {MAX_VARIATIONS}, not {args.variations}")
+    check_export(args.out, args)
+    if args.variations == 1:
+        return [args.out]
+    suffix = args.out.name[-len(SMPL_SUFFIX) :] if args.out.name.lower().endswith(SMPL_SUFFIX) else args.out.suffix
+    stem = args.out.name.removesuffix(suffix)
+    return [args.out.with_name(f"{stem}_{number + 1}{suffix}") for number in range(args.variations)]
+
+
+def write_all(motions: Sequence[Any], paths: Sequence[Path], seeds: Sequence[int], args: argparse.Namespace) -> None:
+    for motion, path, seed in zip(motions, paths, seeds, strict=True):
+        saved = export(motion, path, args)
+        if saved.plan:
+            print(saved.plan)
+        print(f"Wrote {path}: {saved.duration:g} s, seed {seed}.", file=sys.stderr)
+
+
 def run(args: argparse.Namespace) -> None:
-    check_suffix(args.out, SAVE_SUFFIXES, "write")
+    paths, options = outputs(args), sampling_options(args)
     plan = read_text(args.plan_file) if args.plan_file else args.plan
-    options = sampling_options(args)
-    motion = open_pipeline(args)(
+    options["seed"] = range(options["seed"], options["seed"] + len(paths))
+    motions = open_pipeline(args)(
         args.prompt,
         plan=plan,
         duration=args.duration,
@@ -66,7 +98,4 @@ def run(args: argparse.Namespace) -> None:
         endpoint=args.endpoint,
         **options,
     )
-    motion.save(args.out)
-    if motion.plan:
-        print(motion.plan)
-    print(f"Wrote {args.out}: {motion.duration:g} s, seed {options['seed']}.", file=sys.stderr)
+    write_all(motions, paths, options["seed"], args)

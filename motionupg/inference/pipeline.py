@@ -1,7 +1,6 @@
 """`pipeline("motion-generation")`."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,11 +12,22 @@ from transformers.utils import find_adapter_config_file
 
 from motionupg.codecs.audio import AudioTokenizer
 from motionupg.codecs.configuration import STEP_SECONDS
-from motionupg.describing.writer import plan_situation, revise_plan
-from motionupg.inference.generation import Generation, spans
-from motionupg.inference.requests import Request, Settings, gather_requests, is_many
-from motionupg.inference.steering import steer, wishes
-from motionupg.inference.writers import chatting
+from motionupg.formats.take import MAX_SECONDS
+from motionupg.inference.editing import Edit, Editor, asked_edit, asked_insertion
+from motionupg.inference.generation import Generation
+from motionupg.inference.planning import Planner
+from motionupg.inference.requests import (
+    MAX_STREAM_SECONDS,
+    Request,
+    Settings,
+    checked_motion,
+    gather_requests,
+    is_many,
+    listed,
+    spread,
+)
+from motionupg.inference.tracks import pieces
+from motionupg.inference.writers import chatting, revised, situated
 from motionupg.inference.writing import merge_plans, read_plan, write
 from motionupg.model.configuration import MotionLMConfig
 from motionupg.model.loading import audio_tokenizer_of, locate, read_config
@@ -34,7 +44,7 @@ Item = TypeVar("Item")
 
 
 class MotionGenerationPipeline(Pipeline):
-    """Text to motion, and motion to text."""
+    """Text to motion, edits of motion, and motion to text."""
 
     _load_tokenizer = True
     _load_processor = _load_image_processor = _load_video_processor = _load_feature_extractor = False
@@ -70,18 +80,79 @@ class MotionGenerationPipeline(Pipeline):
             sound, revises the plan by the text.
         settings: any field of `Settings`.
         """
-        if music is not None and speech is not None:
-            raise ValueError("give music or speech, not both")
-        if endpoint is not None and writer is None:
-            raise ValueError("an endpoint needs a writer: the name of the model that it serves")
-        generation = Generation(self.model, self.layout, self.defaults.but(**settings))
-        kind, audio = ("speech", speech) if music is None else ("music", music)
-        requests = self.preprocess((prompt, plan, duration, seed, audio), kind)
-        chat = None if writer is None else partial(chatting, self.model, self.tokenizer, writer, endpoint)
+        requests, many = self.preprocess((prompt, plan, duration, seed, music, speech), MAX_SECONDS)
+        chat = self._chat(writer, endpoint)
+        generation = self._generation(settings, chat)
         motions = []
         for batch in self._batches(requests, batch_size):
             motions += self._forward(batch, generation, chat)
-        return self.postprocess(motions, isinstance(audio, list) or any(map(is_many, (prompt, plan, duration, seed))))
+        return self.postprocess(motions, many)
+
+    def stream(
+        self,
+        prompt: str | None = None,
+        *,
+        plan: str | Plan | None = None,
+        duration: float | None = None,
+        seed: int | None = None,
+        music: Any = None,
+        speech: Any = None,
+        writer: Any = None,
+        endpoint: str | None = None,
+        **settings: Any,
+    ) -> Iterator[np.ndarray]:
+        """The joints of the plain call, in blocks (frames, 22 or 52, 3) as they are made. No frame is kept."""
+        requests, many = self.preprocess((prompt, plan, duration, seed, music, speech), MAX_STREAM_SECONDS)
+        if many:
+            raise ValueError("a stream is one motion, so none of its arguments can be a list")
+        chat = self._chat(writer, endpoint)
+        generation = self._generation(settings, chat)
+        track = generation.track(_settled(requests, generation, chat)[0])
+        return (joints for _, joints in generation.stream([track]))
+
+    def edit(
+        self,
+        motion: Motion | Sequence[Motion],
+        instruction: str | Sequence[str | None] | None = None,
+        *,
+        start: Any = None,
+        end: Any = None,
+        parts: Any = None,
+        insert: Any = None,
+        delete: Any = False,
+        plan: Any = None,
+        duration: Any = None,
+        regenerate: bool = False,
+        seed: int | Sequence[int] | None = None,
+        batch_size: int | None = None,
+        **settings: Any,
+    ) -> Any:
+        """A changed copy of the motion, or a list of them if any argument is a list (for parts, a list of lists).
+
+        instruction, start, end: what to do or not to do, and between which seconds; by default throughout.
+        parts: those that may change; by default the instruction's words decide.
+        insert: seconds of new motion to put in at `start`. delete: take the span out.
+        plan, duration: instead of all those, the motion's plan as it should be, and the new length if it is unclear.
+        regenerate: make the whole clip anew from the edited plan, as FineMotion does.
+        """
+        given = {"motion": motion, "instruction": instruction, "plan": plan, "duration": duration, "seed": seed}
+        given |= {"start": start, "end": end, "insert": insert, "delete": delete}
+        many = listed(given)
+        if isinstance(parts, list | tuple) and any(each is None or is_many(each) for each in parts):
+            many.append("parts")
+        editor = Editor(self._generation(settings))
+        edits = [asked_edit(**row) for row in spread(given | {"parts": parts}, many)]
+        return self._edited(edits, editor.regenerate if regenerate else editor, bool(many), batch_size)
+
+    def extend(self, motion: Any, prompt: Any = None, *, duration: Any = 4.0, **options: Any) -> Any:
+        """The motion, continued for so many seconds. The prompt may hold timed lines, counted from the join."""
+        return self._joined({"first": motion, "second": None, "prompt": prompt, "duration": duration}, **options)
+
+    def between(self, first: Any, second: Any, prompt: Any = None, *, duration: Any = 2.0, **options: Any) -> Any:
+        """The first motion, so many seconds of new motion, and then the second, moved to where that ends."""
+        if second is None:
+            raise ValueError("expected a second Motion, not None; extend continues one")
+        return self._joined({"first": first, "second": second, "prompt": prompt, "duration": duration}, **options)
 
     def describe(self, motion: Motion | Sequence[Motion], batch_size: int | None = None) -> Any:
         """The model's own plan for a motion, or for each of a list."""
@@ -109,37 +180,45 @@ class MotionGenerationPipeline(Pipeline):
     def audio_tokenizer(self) -> AudioTokenizer | None:
         return audio_tokenizer_of(self.model)
 
-    def preprocess(self, arguments: tuple[Any, Any, Any, Any, Any], kind: str) -> list[Request]:
+    def preprocess(self, arguments: tuple[Any, ...], limit: float) -> tuple[list[Request], bool]:
+        """The requests, and whether they came as lists."""
+        prompt, plan, duration, seed, music, speech = arguments
+        if music is not None and speech is not None:
+            raise ValueError("give music or speech, not both")
+        kind, audio = ("speech", speech) if music is None else ("music", music)
         trained = any(TASKS[name].given == kind and TASKS[name].moves for name in self.model.config.tasks or ())
-        if arguments[-1] is not None and not trained:
+        if audio is not None and not trained:
             raise ValueError(f"this model was not trained on {kind}")
 
         def listen(wave: np.ndarray) -> Sound:
             assert self.audio_tokenizer is not None
             return Sound(kind, self.audio_tokenizer.encode(wave))
 
-        return gather_requests(*arguments, listen)
+        given = {"prompt": prompt, "plan": plan, "duration": duration, "seed": seed, "audio": audio}
+        return gather_requests(given, listen, limit), bool(listed(given))
 
     def _forward(self, requests: Sequence[Request], generation: Generation, chat: Callable | None) -> list[Motion]:
-        def situated(request: Request) -> Request:
-            """A situation is no description of movement, so the model gets the writer's plan alone."""
-            if chat is None or request.plan or request.sound:
-                return request
-            with chat() as writer:
-                plan = plan_situation(writer, request.caption, request.seconds, seed=request.seed)
-            return replace(request, caption="", plan=plan)
-
-        def revised(request: Request, plan: Plan) -> Plan:
-            wanted = wishes(request.caption, request.plan, request.seconds)
-            if chat is None or not (plan and wanted):
-                return steer(plan, wanted)
-            with chat() as writer:
-                return revise_plan(writer, plan, wanted, request.seconds, seed=request.seed)
-
-        motions = generation(generation.with_plans(list(map(situated, generation.with_lengths(requests))), revised))
+        motions = generation(_settled(requests, generation, chat))
         for motion, request in zip(motions, requests, strict=True):
             motion.caption = request.caption
         return motions
+
+    def _chat(self, writer: Any, endpoint: str | None) -> Callable | None:
+        if endpoint is not None and writer is None:
+            raise ValueError("an endpoint needs a writer: the name of the model that it serves")
+        return None if writer is None else partial(chatting, self.model, self.tokenizer, writer, endpoint)
+
+    def _generation(self, settings: dict[str, Any], chat: Callable | None = None) -> Generation:
+        revise = None if chat is None else partial(revised, chat)
+        return Generation(Planner(self.model, self.layout, self.defaults.but(**settings), revise))
+
+    def _joined(self, given: dict[str, Any], seed: Any = None, batch_size: int | None = None, **settings: Any) -> Any:
+        editor, given = Editor(self._generation(settings)), given | {"seed": seed}
+        edits = [asked_insertion(**row) for row in spread(given, listed(given))]
+        return self._edited(edits, editor, bool(listed(given)), batch_size)
+
+    def _edited(self, edits: list[Edit], make: Callable, many: bool, batch_size: int | None) -> Any:
+        return self.postprocess([motion for batch in self._batches(edits, batch_size) for motion in make(batch)], many)
 
     def postprocess(self, results: list[Any], many: bool) -> Any:
         return results if many else results[0]
@@ -156,20 +235,23 @@ class MotionGenerationPipeline(Pipeline):
         trained = [TASKS[name] for name in tasks if name in (self.model.config.tasks or ())]
         if not trained:
             raise ValueError(f"this model was not trained on {' or '.join(tasks)}; recipes/instruct.py teaches it")
-        motions = list(given) if is_many(given) else [given]
-        if strangers := [each for each in motions if not isinstance(each, Motion)]:
-            raise ValueError(f"expected a Motion, not {type(strangers[0]).__name__}; use motionupg.Motion.load")
+        motions = [checked_motion(each) for each in (given if is_many(given) else [given])]
         codes = self.model.motion_tokenizer.encode([motion.features for motion in motions])
         longest = self.model.config.max_motion_steps
-        pieces = [(index, new, end) for index, own in enumerate(codes) for _, new, end in spans(len(own), longest, 0)]
+        spans = [(index, *piece) for index, own in enumerate(codes) for piece in pieces(len(own), longest)]
         answers: list[list[tuple[float, float, str]]] = [[] for _ in motions]
-        for batch in self._batches(pieces, batch_size):
+        for batch in self._batches(spans, batch_size):
             questions = [("", codes[index][start:end]) for index, start, end in batch]
             generators = [np.random.default_rng(0)] * len(batch)
             texts = write(self.model, self.layout, trained[0], questions, generators, Choice(temperature=0))
             for (index, start, end), text in zip(batch, texts, strict=True):
                 answers[index].append((start * STEP_SECONDS, end * STEP_SECONDS, text))
         return self.postprocess(list(map(gather, motions, answers)), is_many(given))
+
+
+def _settled(requests: Sequence[Request], generation: Generation, chat: Callable | None) -> list[Request]:
+    timed = generation.planner.with_lengths(requests)
+    return timed if chat is None else [situated(chat, request) for request in timed]
 
 
 def load_pipeline(model: str | Path = "starter", device: str | None = None) -> MotionGenerationPipeline:

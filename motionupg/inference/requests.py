@@ -1,8 +1,9 @@
 """What a caller may ask for, checked and put in one form."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, fields, replace
+from enum import IntEnum
 from numbers import Integral, Real
 from typing import Any
 
@@ -12,10 +13,11 @@ import torch
 from motionupg.body.skeleton import FPS
 from motionupg.codecs.configuration import steps_for
 from motionupg.formats.audio import AUDIO_RATE, read_audio
+from motionupg.motion.motion import Motion
 from motionupg.motion.plan import Plan
 from motionupg.sentences.layouts import Sound
 
-MAX_SECONDS = 600
+MAX_STREAM_SECONDS = 365 * 24 * 3600
 MAX_PROMPT_CHARACTERS = 20_000
 SAMPLES_PER_FRAME = AUDIO_RATE // FPS
 
@@ -59,9 +61,20 @@ class Settings:
         return replace(self, **{name: value for name, value in changes.items() if value is not None})
 
 
+class Stage(IntEnum):
+    """Each has its own random stream, so passing a motion's plan and duration back with its seed repeats it."""
+
+    LENGTH = 0
+    PLAN = 1
+    CODES = 2
+
+
 @dataclass(frozen=True, eq=False)
 class Request:
-    """One motion to make. `frames` is None until the model has chosen a length. `sound` holds the wave's codes."""
+    """One motion to make. `frames` is None until the model has chosen a length. `sound` holds the wave's codes.
+
+    An edit has `codes` (steps, lanes), forced where they are not ASKED, and `future`, those of the steps after them.
+    """
 
     caption: str
     plan: Plan
@@ -69,6 +82,16 @@ class Request:
     seed: int
     wave: np.ndarray | None = None
     sound: Sound | None = None
+    codes: np.ndarray | None = None
+    future: np.ndarray | None = None
+
+    def generator(self, stage: Stage, step: int = 0) -> np.random.Generator:
+        return np.random.default_rng([self.seed, stage, step])
+
+    @property
+    def given(self) -> str:
+        """What a plan would be written from."""
+        return self.sound.kind if self.sound else "caption"
 
     @property
     def seconds(self) -> float:
@@ -85,25 +108,36 @@ def is_many(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | dict)
 
 
-def gather_requests(
-    prompt: Any, plan: Any, duration: Any, seed: Any, audio: Any, listen: Callable[[np.ndarray], Sound]
-) -> list[Request]:
-    """Each argument is one value for all motions, or a list with one for each. One seed counts up along a list."""
-    given = {"prompt": prompt, "plan": plan, "duration": duration, "seed": seed}
-    lists = {name: list(value) for name, value in given.items() if is_many(value)}
-    # A tuple is an array with its rate, so only a list is several sounds.
-    given["audio"] = None if audio is None or isinstance(audio, list) else read_audio(audio)
-    if isinstance(audio, list):
-        lists["audio"] = [read_audio(each) for each in audio]
+def spread(given: dict[str, Any], many: Collection[str]) -> list[dict[str, Any]]:
+    """One row of arguments for each item. Those named in `many` are lists; any other holds for all items.
+
+    One seed counts up along the items.
+    """
+    lists = {name: list(given[name]) for name in given if name in many}
     counts = {len(values) for values in lists.values()} or {1}
     if len(counts) > 1:
         raise ValueError("the lists differ in length: " + ", ".join(f"{len(v)} for {n}" for n, v in lists.items()))
     count = counts.pop()
     if "seed" not in lists:
-        first = int(torch.randint(2**31, ())) if seed is None else checked_seed(seed)
+        first = int(torch.randint(2**31, ())) if given["seed"] is None else checked_seed(given["seed"])
         lists["seed"] = list(range(first, first + count))
-    requests = [_request(*row) for row in zip(*(lists.get(name, [given[name]] * count) for name in given), strict=True)]
+    lists["seed"] = [checked_seed(seed) for seed in lists["seed"]]
+    return [given | {name: values[index] for name, values in lists.items()} for index in range(count)]
+
+
+def gather_requests(given: dict[str, Any], listen: Callable[[np.ndarray], Sound], limit: float) -> list[Request]:
+    """given: the prompt, plan, duration, seed and audio; limit: the most seconds that a motion may last."""
+    audio = given["audio"]
+    waves = [read_audio(each) for each in audio] if isinstance(audio, list) else audio
+    if audio is not None and not isinstance(audio, list):
+        waves = read_audio(audio)
+    requests = [_request(**row, limit=limit) for row in spread(given | {"audio": waves}, listed(given))]
     return [each if each.wave is None else replace(each, sound=listen(each.wave)) for each in requests]
+
+
+def listed(given: dict[str, Any]) -> list[str]:
+    """The names of the arguments that hold one value for each item. A sound may be a tuple of samples and rate."""
+    return [name for name, value in given.items() if (isinstance(value, list) if name == "audio" else is_many(value))]
 
 
 def checked_seed(seed: Any) -> int:
@@ -112,34 +146,48 @@ def checked_seed(seed: Any) -> int:
     return int(seed)
 
 
-def _request(prompt: Any, plan: Any, duration: Any, seed: Any, wave: np.ndarray | None) -> Request:
-    if not isinstance(prompt, str | None):
-        raise ValueError(f"a prompt is text, not {type(prompt).__name__}")
+def checked_motion(motion: Any) -> Motion:
+    if not isinstance(motion, Motion):
+        raise ValueError(f"expected a Motion, not {type(motion).__name__}; use motionupg.Motion.load")
+    return motion
+
+
+def checked_text(text: Any, name: str) -> str:
+    if not isinstance(text, str | None):
+        raise ValueError(f"{'an' if name[0] in 'aeiou' else 'a'} {name} is text, not {type(text).__name__}")
+    if text and len(text) > MAX_PROMPT_CHARACTERS:
+        raise ValueError(f"the {name} is too long: {len(text):,} characters, past {MAX_PROMPT_CHARACTERS:,}")
+    return " ".join((text or "").split())
+
+
+def checked_plan(plan: Any, duration: float | None) -> Plan:
     if not isinstance(plan, Plan | str | None):
         raise ValueError(f"a plan is text or a Plan, not {type(plan).__name__}")
-    if prompt and len(prompt) > MAX_PROMPT_CHARACTERS:
-        raise ValueError(f"the prompt is too long: {len(prompt):,} characters, past {MAX_PROMPT_CHARACTERS:,}")
-    if duration is not None and not (isinstance(duration, Real) and 1 / FPS <= float(duration) <= MAX_SECONDS):
-        raise ValueError(f"the duration must be from {1 / FPS:g} to {MAX_SECONDS} seconds, not {duration!r}")
-    if wave is not None:
-        wave = _fitted(wave, duration)
-        duration = len(wave) / AUDIO_RATE
-    caption = " ".join((prompt or "").split())
-    plan = Plan.parse(str(plan or ""), None if duration is None else float(duration))
-    if not caption and not plan and wave is None:
+    return Plan.parse(str(plan or ""), None if duration is None else float(duration))
+
+
+def _request(prompt: Any, plan: Any, duration: Any, seed: int, audio: np.ndarray | None, limit: float) -> Request:
+    caption = checked_text(prompt, "prompt")
+    if duration is not None and not (isinstance(duration, Real) and 1 / FPS <= float(duration) <= limit):
+        raise ValueError(f"the duration must be from {1 / FPS:g} to {limit} seconds, not {duration!r}")
+    if audio is not None:
+        audio = _fitted(audio, duration, limit)
+        duration = len(audio) / AUDIO_RATE
+    plan = checked_plan(plan, duration)
+    if not caption and not plan and audio is None:
         raise ValueError("the prompt is empty: say what the person does, or give a plan")
-    if plan.end > MAX_SECONDS:
-        raise ValueError(f"the plan ends at {plan.end:g} s, and a motion lasts at most {MAX_SECONDS} s")
+    if plan.end > limit:
+        raise ValueError(f"the plan ends at {plan.end:g} s, and a motion lasts at most {limit} s")
     if duration is None and plan.lines and not caption:
         duration = math.ceil(round(plan.end * FPS, 6)) / FPS
-    return Request(caption, plan, None if duration is None else round(float(duration) * FPS), checked_seed(seed), wave)
+    return Request(caption, plan, None if duration is None else round(float(duration) * FPS), seed, audio)
 
 
-def _fitted(wave: np.ndarray, duration: Any) -> np.ndarray:
+def _fitted(wave: np.ndarray, duration: Any, limit: float) -> np.ndarray:
     """The sound cut to the duration, or whole, in a whole number of frames."""
     frames = max(round(len(wave) / SAMPLES_PER_FRAME), 1)
-    if duration is None and frames > MAX_SECONDS * FPS:
-        raise ValueError(f"the sound lasts {frames / FPS:g} s, and a motion at most {MAX_SECONDS} s; give a duration")
+    if duration is None and frames > limit * FPS:
+        raise ValueError(f"the sound lasts {frames / FPS:g} s, and a motion at most {limit} s; give a duration")
     if duration is not None and round(duration * FPS) > frames:
         raise ValueError(f"the duration, {duration:g} s, is longer than the sound's {frames / FPS:g} s")
     samples = SAMPLES_PER_FRAME * (frames if duration is None else round(duration * FPS))

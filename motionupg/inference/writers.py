@@ -1,13 +1,17 @@
 """The help of an instruction-following language model: plans for a situation, and a plan revised by words."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from motionupg.describing.chat import Chat, open_chat
 from motionupg.describing.local_chat import LocalChat
+from motionupg.describing.writer import plan_situation, revise_plan
+from motionupg.inference.requests import Request
 from motionupg.model.modeling import MotionLM
+from motionupg.motion.plan import Plan
 
 BACKBONE = "backbone"
 
@@ -32,3 +36,17 @@ def chatting(model: MotionLM, tokenizer: Any, writer: Any, endpoint: str | None)
     finally:
         if adapted:
             model.enable_adapters()
+
+
+def situated(chat: Callable, request: Request) -> Request:
+    """A situation is no description of movement, so the model gets the writer's plan alone."""
+    if request.plan or request.sound:
+        return request
+    with chat() as writer:
+        plan = plan_situation(writer, request.caption, request.seconds, seed=request.seed)
+    return replace(request, caption="", plan=plan)
+
+
+def revised(chat: Callable, request: Request, plan: Plan, wanted: Plan) -> Plan:
+    with chat() as writer:
+        return revise_plan(writer, plan, wanted, request.seconds, seed=request.seed)

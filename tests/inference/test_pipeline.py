@@ -9,7 +9,6 @@ import transformers
 from poses import walking
 
 from motionupg import Motion, Plan
-from motionupg.inference.generation import spans
 from motionupg.inference.writing import read_plan
 
 
@@ -47,7 +46,6 @@ def test_with_no_duration_the_model_or_the_plan_chooses(pipe):
 
 
 def test_a_motion_may_outlast_the_longest_sentence(pipe):
-    assert spans(120, 50, 10) == [(0, 0, 50), (40, 50, 90), (80, 90, 120)]
     assert pipe("walk", plan="11-12s: turn", duration=12).joints.shape == (240, 22, 3)
 
 

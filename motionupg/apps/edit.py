@@ -1,0 +1,70 @@
+"""Change part of a motion, insert or delete time, continue it, or join it to another.
+
+All that the edit does not name stays as it was, and a BVH or FBX take is written back on its own rig.
+"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from motionupg.apps.export_options import OUTPUT_HELP, add_export_arguments
+from motionupg.apps.generate import (
+    add_sampling_options,
+    add_variations,
+    open_pipeline,
+    outputs,
+    sampling_options,
+    write_all,
+)
+from motionupg.apps.rig_options import add_rig_arguments, rig_overrides
+from motionupg.formats.files import read_text
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("input", type=Path, help=".bvh or .fbx on any humanoid rig, .npy or .npz")
+    add("instruction", nargs="?", help='what to do, or not to do: "raise the left hand", "do not wave"')
+    add("-o", "--out", type=Path, required=True, help=OUTPUT_HELP)
+    add("--start", type=float, help="seconds; by default the clip's start")
+    add("--end", type=float, help="seconds; by default the clip's end")
+    add("--parts", nargs="+", help="torso, head, left_arm, right_arm, left_leg, right_leg; by default the words decide")
+    kind = parser.add_mutually_exclusive_group().add_argument
+    kind("--insert", type=float, metavar="SECONDS", help="put in so much new motion at --start")
+    kind("--delete", action="store_true", help="take out the span")
+    kind("--plan", help="the motion's plan as it should be; what differs is made anew")
+    kind("--plan-file", type=Path, help="the same, from a text file")
+    kind("--extend", type=float, metavar="SECONDS", help="continue the motion for so long")
+    kind("--join", type=Path, metavar="FILE", help="lead into this motion, over --duration seconds (default: 2)")
+    add("--duration", type=float, help="seconds: of the gap with --join, or of the result with an edited plan")
+    add("--regenerate", action="store_true", help="make the whole clip anew from the edited plan, as FineMotion does")
+    add_sampling_options(parser)
+    add_variations(parser)
+    add_rig_arguments(parser)
+    add_export_arguments(parser, reads_motion=True)
+
+
+def run(args: Namespace) -> None:
+    from motionupg.motion.motion import Motion
+
+    paths, options = outputs(args), sampling_options(args)
+    options["seed"] = range(options["seed"], options["seed"] + len(paths))
+    sources = [path for path in (args.input, args.join) if path]
+    motion, *second = (Motion.load(path, **rig_overrides(args)) for path in sources)
+    for path in paths:
+        if path != args.out and path.exists() and any(map(path.samefile, sources)):
+            raise ValueError(f"a variation would overwrite the input {path}; choose another output")
+    span = {name: getattr(args, name) for name in ("start", "end", "parts", "insert", "delete", "regenerate")}
+    if second or args.extend is not None:
+        unused = span if second else span | {"duration": args.duration}
+        if given := [name for name, value in unused.items() if value is not None and value is not False]:
+            raise ValueError(f"--{given[0]} does not go with {'--join' if second else '--extend'}")
+
+    plan = read_text(args.plan_file) if args.plan_file else args.plan
+    pipe = open_pipeline(args)
+    if second:
+        gap = {} if args.duration is None else {"duration": args.duration}
+        motions = pipe.between(motion, *second, args.instruction, **gap, **options)
+    elif args.extend is not None:
+        motions = pipe.extend(motion, args.instruction, duration=args.extend, **options)
+    else:
+        motions = pipe.edit(motion, args.instruction, plan=plan, duration=args.duration, **span, **options)
+    write_all(motions, paths, options["seed"], args)
