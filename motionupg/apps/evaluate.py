@@ -4,7 +4,15 @@ import argparse
 from dataclasses import fields
 from pathlib import Path
 
-from motionupg.evaluation.protocol import CONDITIONS, PROMPT_SETS, REFERENCE_PLANS, RULES, SECTIONS, Protocol
+from motionupg.evaluation.protocol import (
+    CONDITIONS,
+    DANCE_PROTOCOLS,
+    PROMPT_SETS,
+    REFERENCE_PLANS,
+    RULES,
+    SECTIONS,
+    Protocol,
+)
 
 SAMPLING = ("guidance", "temperature", "top_k", "lock_feet")
 
@@ -24,6 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--reference-plans", choices=REFERENCE_PLANS, help="the describer's, or the snippets (default: %(default)s)")
     add("--prompt-set", choices=PROMPT_SETS, help="for the prompt checks (default: %(default)s)")
     add("--multimodality-texts", type=int, metavar="N", help="for MultiModality (default: 1 in 32 clips, up to 100)")
+    add("--dance-protocol", choices=DANCE_PROTOCOLS, help="FineDance's, or AIST++'s (default: %(default)s)")
+    add("--mean-speeds", metavar="FILE", help="BEAT2's mean_vel_smplxflame_30.npy, for BC (default: the dataset's own)")
     add("--evaluator", metavar="DIR", help="HumanML3D's files or a trained evaluator (default: the dataset's own)")
     add("--batch-size", type=int, metavar="N", help="motions made at once (default: %(default)s)")
     add_model_arguments(parser)

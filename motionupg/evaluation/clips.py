@@ -1,16 +1,16 @@
 """Which clips are scored, and the protocol's random draw of a caption and a crop from each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from motionupg.body.feature_edits import settle_ends
-from motionupg.body.features import features_to_joints
+from motionupg.body.features import body_features, features_to_joints
 from motionupg.body.skeleton import FPS
-from motionupg.data.dataset import Clip, row_clip
+from motionupg.data.dataset import GENERIC_CAPTIONS, Clip, row_clip
 from motionupg.evaluation.metrics import POOL
 from motionupg.evaluation.protocol import RULES
 
@@ -19,10 +19,15 @@ MAX_CROP = 196
 UNIT = 4
 
 
+def _telling(captions: Sequence[str], sound: str) -> list[str]:
+    """A caption that every dance or every speech has cannot tell one from another."""
+    return [caption for caption in captions if caption != GENERIC_CAPTIONS.get(sound)]
+
+
 def _masks(split: Any) -> dict[str, np.ndarray]:
-    table = split.select_columns(["frames", "captions", "excerpt", "segment"]).with_format(None).to_dict()
+    table = split.select_columns(["frames", "captions", "excerpt", "segment", "sound"]).with_format(None).to_dict()
     long = np.array(table["frames"]) >= MIN_FRAMES
-    captioned = long & np.array([bool(captions) for captions in table["captions"]])
+    captioned = long & np.array([*map(any, map(_telling, table["captions"], table["sound"]))])
     own = captioned & ~np.array(table["excerpt"])
     return {"segments": own & np.array(table["segment"]), "captioned": own, "excerpts": captioned, "all": long}
 
@@ -44,9 +49,14 @@ def select_clips(dataset: Any, split: str, rule: str = "auto", limit: int | None
     if split not in dataset:
         raise ValueError(f"the dataset has no {split} split; it has {', '.join(dataset)}")
     rule = choose_rule(dataset) if rule == "auto" else rule
-    rows = np.flatnonzero(_masks(dataset[split])[rule])
-    rows = np.sort(np.random.default_rng(0).permutation(rows)[:limit])
-    return [row_clip(row) for row in dataset[split].with_format("numpy").select(rows)]
+    rows = fixed_part(np.flatnonzero(_masks(dataset[split])[rule]), limit)
+    clips = map(row_clip, dataset[split].with_format("numpy").select(rows))
+    return [replace(clip, captions=_telling(clip.captions, clip.sound)) for clip in clips]
+
+
+def fixed_part(rows: np.ndarray, limit: int | None) -> np.ndarray:
+    """The same random `limit` of the rows every time, in their order."""
+    return np.sort(np.random.default_rng(0).permutation(rows)[:limit])
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +70,13 @@ class Sample:
     seed: int
 
     @property
-    def features(self) -> np.ndarray:
+    def whole_features(self) -> np.ndarray:
+        """With the fingers, if the clip has them."""
         return self.clip.features[self.start : self.start + self.frames]
+
+    @property
+    def features(self) -> np.ndarray:
+        return body_features(self.whole_features)
 
     @property
     def duration(self) -> float:

@@ -8,7 +8,7 @@ import torch
 from numpy.lib.stride_tricks import sliding_window_view
 
 from motionupg.body.feature_edits import mirror_features
-from motionupg.body.features import LAYOUT
+from motionupg.body.features import LAYOUT, body_features
 from motionupg.body.skeleton import Joint
 from motionupg.data.dataset import clip_features
 from motionupg.evaluation.metrics import require
@@ -22,7 +22,7 @@ COLUMNS = LAYOUT.columns(ENDS, ["positions"])
 
 def _stretches(features: np.ndarray) -> np.ndarray:
     """The head, wrists and ankles, as the body sees them, in seven poses 0.25 s apart, from each frame with room."""
-    return sliding_window_view(features[:, COLUMNS], SPAN, axis=0)[..., ::GAP]
+    return sliding_window_view(body_features(features)[:, COLUMNS], SPAN, axis=0)[..., ::GAP]
 
 
 class TrainingBank:

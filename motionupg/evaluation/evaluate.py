@@ -15,14 +15,16 @@ import torch
 
 from motionupg.data.dataset import Clip, load_prepared
 from motionupg.evaluation import metrics
+from motionupg.evaluation.beats import can_find_beats
 from motionupg.evaluation.clips import MIN_FRAMES, choose_rule, draw, select_clips
 from motionupg.evaluation.evaluator import Evaluator, weights_digest
 from motionupg.evaluation.evaluator_loading import dataset_evaluator, load_evaluator
-from motionupg.evaluation.jobs import Cache, Processes, batches
+from motionupg.evaluation.hearing import choose_hearings
+from motionupg.evaluation.jobs import Cache, Processes, Results, batches
 from motionupg.evaluation.measuring import Measurer
 from motionupg.evaluation.prompts import load_items, rates
-from motionupg.evaluation.protocol import Protocol
-from motionupg.evaluation.repeat import Repeat, Results
+from motionupg.evaluation.protocol import SOUND_SECTIONS, Protocol
+from motionupg.evaluation.repeat import Repeat
 from motionupg.evaluation.report import write_report
 from motionupg.evaluation.sections import EMBEDDED, choose_rows
 from motionupg.evaluation.showcase import Shown, showcase
@@ -57,14 +59,16 @@ def evaluate(
     clips = _clips(splits, protocol, rule)
     processes = Processes(choose_device(device))
     subject, notes = Subject(model, processes.device, sampling), set[str]()
-    rows = choose_rows(protocol, subject, all(clip.captions for clip in clips), notes)
+    rows = choose_rows(protocol, subject, all(clip.captions for clip in clips), notes) if clips else {}
+    hearings = choose_hearings(splits, protocol, subject, notes)
     judge = _evaluator(evaluator, dataset, processes, notes) if rows.keys() & {*EMBEDDED, "tokenizer"} else None
     rows = {section: own for section, own in rows.items() if judge is not None or section not in EMBEDDED}
+    rows |= {section: hearing.rows for section, hearing in hearings.items()}
     if not rows:
         raise ValueError(f"nothing can be scored: {' '.join(sorted(notes))}")
     compared = "realism" in rows and "train" in splits and len(splits["train"]) > 0
     measurer = Measurer(subject, judge, protocol.reference_plans, splits["train"] if compared else None)
-    repeats = [Repeat(index, clips, protocol, rows, measurer) for index in range(protocol.repeats)]
+    repeats = [Repeat(index, clips, protocol, rows, measurer, hearings) for index in range(protocol.repeats)]
     report = {
         "format_version": FORMAT_VERSION,
         "versions": {name: version(name) for name in ("motionupg", "torch", "transformers")},
@@ -78,18 +82,21 @@ def evaluate(
             "samples_a_repeat": len(repeats[0].samples),
         },
         "evaluator": None if judge is None else judge.name,
+        "sound": {section: hearing.facts() for section, hearing in hearings.items()},
         "sampling": subject.sampling,
         "protocol": json.loads(json.dumps(asdict(protocol))),
         "headline": None if subject.pipe is None else protocol.headline,
     }
     store = Cache(Path(out) / "cache" / _cache_key(report, compared))
     tasks = [repeat.tasks() for repeat in repeats]
-    store.fill({f"{name}-{at}": jobs for at, own in enumerate(tasks) for name, jobs in own.items()}, processes)
+    fixed = {name: jobs for hearing in hearings.values() for name, jobs in hearing.fixed_tasks().items()}
+    store.fill(fixed | {f"{name}-{at}": jobs for at, own in enumerate(tasks) for name, jobs in own.items()}, processes)
     if processes.rank > 0:
         return None
-    tally = _Tally(notes)
+    tally, shared = _Tally(notes), {name: store.read(name, len(jobs)) for name, jobs in fixed.items()}
     for repeat, own in zip(repeats, tasks, strict=True):
-        tally.add(repeat, {name: store.read(f"{name}-{repeat.index}", len(jobs)) for name, jobs in own.items()})
+        results = {name: store.read(f"{name}-{repeat.index}", len(jobs)) for name, jobs in own.items()}
+        tally.add(repeat, shared | results)
     report |= tally.summary(protocol)
     write_report(report, tally.shown, Path(out))
     return report
@@ -122,7 +129,9 @@ def _clips(splits: Any, protocol: Protocol, rule: str) -> list[Clip]:
     things = f"clip of {MIN_FRAMES} frames or more under the rule {rule!r} in the {protocol.split} split"
     if protocol.reference_plans == "dataset":
         clips, things = [clip for clip in clips if clip.snippets], f"{things}, with snippets"
-    metrics.require("evaluation", len(clips), 1, things)
+    # The sections with sound choose recordings of their own.
+    if not (set(protocol.sections) & set(SOUND_SECTIONS) and any(splits[protocol.split]["sound"][:])):
+        metrics.require("evaluation", len(clips), 1, things)
     return clips
 
 
@@ -141,7 +150,8 @@ def _cache_key(report: Mapping[str, Any], compared: bool) -> str:
     """All that a batch depends on. More repeats, or other sections and conditions, only add batches."""
     protocol = {**report["protocol"], "repeats": None, "sections": None, "conditions": None}
     model, dataset = report["model"]["weights"], report["dataset"]["fingerprints"]
-    facts = [model, dataset, protocol, compared, _source_digest()]
+    facts = [model, dataset, protocol, compared, _source_digest(), can_find_beats()]
+    facts.append(report["sound"].get("speech_to_gesture", {}).get("mean_speeds"))
     facts += [report[name] for name in ("versions", "device", "evaluator", "sampling")]
     return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:16]
 

@@ -8,6 +8,8 @@ import numpy as np
 import torch
 from torch import nn
 
+from motionupg.body.features import body_features
+
 BATCH = 128
 
 
@@ -46,10 +48,10 @@ class Evaluator(nn.Module):
         return self._batched(self.encode_texts, texts)
 
     def embed_motions(self, features: Sequence[np.ndarray]) -> np.ndarray:
-        """(motions, width) from (frames, 263) features. A motion with a NaN anywhere gives a row of NaN."""
+        """(motions, width) from (frames, 263 or 623) features, of the body alone. One with a NaN gives a row of NaN."""
         finite = [index for index, clip in enumerate(features) if np.isfinite(clip).all()]
         embeddings = np.full((len(features), self.width), np.nan, np.float32)
-        embeddings[finite] = self._batched(self.encode_motions, [features[index] for index in finite])
+        embeddings[finite] = self._batched(self.encode_motions, [body_features(features[at]) for at in finite])
         return embeddings
 
     @torch.inference_mode()

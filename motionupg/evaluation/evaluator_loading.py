@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from motionupg.data.dataset import load_prepared
+from motionupg.data.dataset import load_prepared, locate_dataset
 from motionupg.evaluation.evaluator import Evaluator
 from motionupg.evaluation.evaluator_training import train_evaluator
 from motionupg.evaluation.metrics import TooFewClips
@@ -23,7 +23,7 @@ def load_evaluator(folder: str | Path, device: str | None = None) -> Evaluator:
 
 def dataset_evaluator(dataset: str | Path, device: str | None = None) -> Evaluator:
     """The evaluator in a prepared dataset's folder. It is trained and saved there if it is missing or stale."""
-    device, folder, splits = choose_device(device), Path(dataset) / FOLDER, load_prepared(dataset)
+    device, folder, splits = choose_device(device), locate_dataset(dataset) / FOLDER, load_prepared(dataset)
     if "train" not in splits:
         raise TooFewClips(f"training an evaluator needs a train split, which {dataset} lacks")
     if folder.exists():

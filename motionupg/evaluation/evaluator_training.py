@@ -10,6 +10,7 @@ from torch.nn.functional import cross_entropy
 from tqdm import trange
 
 from motionupg.body.feature_edits import mirror_features
+from motionupg.body.features import body_features
 from motionupg.data.dataset import Clip
 from motionupg.evaluation.clips import MIN_FRAMES, select_clips
 from motionupg.evaluation.metrics import POOL, require
@@ -51,7 +52,7 @@ def _with_mirrors(clips: Sequence[Clip]) -> tuple[list[torch.Tensor], list[list[
     motions = [
         torch.tensor(features[:, COLUMNS], dtype=torch.float16)
         for clip in clips
-        for features in (clip.features, mirror_features(clip.features))
+        for features in map(body_features, (clip.features, mirror_features(clip.features)))
     ]
     captions = [texts for clip in clips for texts in (list(clip.captions), [*map(mirror_words, clip.captions)])]
     return motions, captions

@@ -14,6 +14,7 @@ from motionupg.formats.files import replacing
 
 Arrays = dict[str, np.ndarray]
 Job = Callable[[], Arrays]
+Results = Mapping[str, Arrays]
 
 
 class Processes:

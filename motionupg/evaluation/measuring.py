@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from motionupg.body.features import features_to_joints
-from motionupg.body.skeleton import FPS
+from motionupg.body.skeleton import BODY_JOINT_COUNT, FPS
+from motionupg.codecs.motion import has_hands
 from motionupg.describing.describe import describe
 from motionupg.describing.operators import measure
 from motionupg.describing.phrasing import phrase
@@ -19,7 +20,7 @@ from motionupg.evaluation.copying import TrainingBank
 from motionupg.evaluation.evaluator import Evaluator
 from motionupg.evaluation.jobs import Arrays
 from motionupg.evaluation.metrics import windows
-from motionupg.evaluation.physics import PHYSICS, root_error, world_error
+from motionupg.evaluation.physics import PHYSICS, finger_error, root_error, world_error
 from motionupg.evaluation.prompts import Item
 from motionupg.evaluation.subject import Output, Subject
 from motionupg.motion.motion import Motion
@@ -70,7 +71,7 @@ class Measurer:
 
     def _reconstruct(self, samples: Sequence[Sample], captions: Any, plans: Any) -> list[Output]:
         tokenizer = self.subject.tokenizer
-        decoded = tokenizer.decode(tokenizer.encode([sample.features for sample in samples]), captions, plans)
+        decoded = tokenizer.decode(tokenizer.encode([sample.whole_features for sample in samples]), captions, plans)
         return [Output(features, features_to_joints(features)) for features in decoded]
 
     def motions(self, row: str, samples: Sequence[Sample], keep_joints: bool) -> Arrays:
@@ -88,6 +89,8 @@ class Measurer:
             "root_error_mm": each(lambda sample, output: root_error(sample.joints, output.joints)),
             "world_error_mm": each(lambda sample, output: world_error(sample.joints, output.joints)),
         }
+        if row.startswith("reconstruction"):
+            arrays["finger_error_mm"] = each(_finger_error)
         for name, figure in PHYSICS.items():
             arrays[name] = np.array([figure(output.joints) if output.finite else np.nan for output in outputs])
         if self.training_split is not None:
@@ -96,7 +99,7 @@ class Measurer:
             arrays["embeddings"] = self.embed(outputs)
             arrays["windows"] = self.evaluator.embed_motions(windows([one.features for one in outputs if one.finite]))
         if keep_joints:
-            arrays["joints"] = np.concatenate([output.joints for output in outputs])
+            arrays["joints"] = np.concatenate([output.joints[:, :BODY_JOINT_COUNT] for output in outputs])
         return arrays
 
     def embed(self, outputs: Sequence[Output]) -> np.ndarray:
@@ -146,6 +149,12 @@ class Measurer:
             "verdicts": np.array(verdicts, dtype=float),
             "chance": np.array(chance, dtype=float),
         }
+
+
+def _finger_error(sample: Sample, output: Output) -> float:
+    return (
+        finger_error(features_to_joints(sample.whole_features), output.joints) if has_hands(output.features) else np.nan
+    )
 
 
 def _states(sample: Sample, output: Output) -> np.ndarray:

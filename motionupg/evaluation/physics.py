@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
+from motionupg.body.hands import hand_poses
 from motionupg.body.skeleton import BODY_JOINT_COUNT, FPS, Joint
 
 CONTACT_HEIGHT = 0.05
@@ -35,12 +36,22 @@ def jerk(joints: np.ndarray) -> float:
 
 def world_error(reference: np.ndarray, joints: np.ndarray) -> float:
     """The mean distance between corresponding joints, in millimetres."""
-    return float(1000 * np.linalg.norm(joints - reference, axis=-1).mean())
+    return _millimetres(joints[:, :BODY_JOINT_COUNT] - reference[:, :BODY_JOINT_COUNT])
 
 
 def root_error(reference: np.ndarray, joints: np.ndarray) -> float:
     """The same with each pelvis subtracted, over the other joints. An error of heading counts."""
-    return world_error(*(pose[:, 1:] - pose[:, [Joint.PELVIS]] for pose in (reference, joints)))
+    errors = joints[:, :BODY_JOINT_COUNT] - reference[:, :BODY_JOINT_COUNT]
+    return _millimetres(errors[:, 1:] - errors[:, [Joint.PELVIS]])
+
+
+def finger_error(reference: np.ndarray, joints: np.ndarray) -> float:
+    """The same over the 30 finger joints, from their wrists and in their forearms' axes. Both have 52 joints."""
+    return _millimetres((hand_poses(joints) - hand_poses(reference)).reshape(-1, 3))
+
+
+def _millimetres(errors: np.ndarray) -> float:
+    return float(1000 * np.linalg.norm(errors, axis=-1).mean())
 
 
 PHYSICS = {"foot_skating": foot_skating, "penetration_mm": penetration, "floating_mm": floating, "jerk": jerk}

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from motionupg.body.skeleton import FPS
+from motionupg.body.skeleton import BODY_JOINT_COUNT, FPS
 from motionupg.evaluation.checks import CHECKS, SIGN, other, stands_still
 from motionupg.evaluation.protocol import PROMPT_SETS, check_choices
 
@@ -66,8 +66,8 @@ class Item:
         return " | ".join(filter(None, [self.prompt, *self.plan.splitlines()]))
 
     def judge(self, joints: np.ndarray) -> Verdict:
-        """joints: (frames, 22, 3), metres. A motion with a NaN fails."""
-        finite = bool(np.isfinite(joints).all())
+        """joints: (frames, 22 or 52, 3), metres. A motion with a NaN fails."""
+        finite, joints = bool(np.isfinite(joints).all()), joints[:, :BODY_JOINT_COUNT]
         sided = [one for one in self.expect if one.side in SIGN]
         obeys = finite and all(one.met(joints) for one in self.expect) and (not self.in_order or self._ordered(joints))
         return Verdict(obeys, (finite and all(one.on_its_side(joints) for one in sided)) if sided else None)

@@ -3,7 +3,10 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-SECTIONS = ("text_to_motion", "multimodality", "realism", "plans", "prompts", "tokenizer", "motion_to_text")
+SOUND_SECTIONS = ("speech_to_gesture", "music_to_dance")
+TEXT_SECTIONS = ("text_to_motion", "multimodality", "realism", "plans", "prompts", "tokenizer", "motion_to_text")
+SECTIONS = (*TEXT_SECTIONS, *SOUND_SECTIONS)
+DANCE_PROTOCOLS = ("lodge", "bailando")
 CONDITIONS = ("caption", "own_plan", "reference_plan")
 PROMPT_SETS = ("test", "dev", "basic")
 REFERENCE_PLANS = ("measured", "dataset")
@@ -29,6 +32,8 @@ class Protocol:
     reference_plans: str = "measured"
     prompt_set: str = "test"
     multimodality_texts: int | None = None
+    dance_protocol: str = "lodge"
+    mean_speeds: str | None = None
     batch_size: int = 32
 
     def __post_init__(self) -> None:
@@ -42,6 +47,7 @@ class Protocol:
         check_choices("rule for clips", [self.clips], ["auto", *RULES])
         check_choices("source of reference plans", [self.reference_plans], REFERENCE_PLANS)
         check_choices("prompt set", [self.prompt_set], PROMPT_SETS)
+        check_choices("dance protocol", [self.dance_protocol], DANCE_PROTOCOLS)
 
     @property
     def headline(self) -> str:

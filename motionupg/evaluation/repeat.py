@@ -11,7 +11,8 @@ from motionupg.data.dataset import Clip
 from motionupg.describing.states import plan_f1
 from motionupg.evaluation import metrics
 from motionupg.evaluation.clips import Sample, draw
-from motionupg.evaluation.jobs import Arrays, Job, batches
+from motionupg.evaluation.hearing import Hearing
+from motionupg.evaluation.jobs import Arrays, Job, Results, batches
 from motionupg.evaluation.language import part_f1, plan_words, text_scores
 from motionupg.evaluation.measuring import Measurer
 from motionupg.evaluation.physics import PHYSICS
@@ -21,16 +22,24 @@ from motionupg.motion.plan import SNIPPET_SECONDS, Plan
 
 Rows = Mapping[str, Sequence[str]]
 Figures = Iterator[tuple[str, float]]
-Results = Mapping[str, Arrays]
 
 # Each use of chance has its own stream, so that leaving a section out changes no other.
-DRAW, DIVERSITY, MULTIMODALITY, PROMPTS = range(4)
+DRAW, DIVERSITY, MULTIMODALITY, PROMPTS, SOUNDS = range(5)
 
 
 class Repeat:
-    """`rows` names the rows of each section to run. The method of a section's name yields one row's figures."""
+    """`rows` names the rows of each section to run. Its hearing, or the method of its name, yields the figures."""
 
-    def __init__(self, index: int, clips: Sequence[Clip], protocol: Protocol, rows: Rows, measurer: Measurer) -> None:
+    def __init__(
+        self,
+        index: int,
+        clips: Sequence[Clip],
+        protocol: Protocol,
+        rows: Rows,
+        measurer: Measurer,
+        hearings: Mapping[str, Hearing],
+    ) -> None:
+        self.hearings = hearings
         self.index, self.protocol, self.rows, self.measurer = index, protocol, rows, measurer
         self.notes: set[str] = set()
         self.samples = draw(clips, self._rng(DRAW))
@@ -76,10 +85,15 @@ class Repeat:
             seeds = rng.integers(2**31, size=len(items)).tolist()
             unrelated = [samples[index] for index in rng.integers(len(samples), size=len(items))]
             tasks["prompts"] = self._jobs(measurer.prompts, items, seeds, unrelated)
+        for hearing in self.hearings.values():
+            tasks |= hearing.tasks(self._rng(SOUNDS), keep_joints=self.index == 0)
         return tasks
 
     def figures(self, section: str, row: str, results: Results) -> dict[str, float]:
         """What can be worked out. The reason for anything else goes into `notes`."""
+        if section in self.hearings:
+            work = self.hearings[section].figures(row, results)
+            return dict(figure for name, metric in work for figure in self._attempt([name], metric))
         return dict(getattr(self, section)(row, results))
 
     def _attempt(self, names: Sequence[str], metric: Callable[..., Any], *arguments: Any) -> Figures:
@@ -119,7 +133,7 @@ class Repeat:
     def tokenizer(self, row: str, results: Results) -> Figures:
         if "references" in results:
             yield from self._fids(row, results)
-        yield from _means(results[row], ["root_error_mm", "world_error_mm"])
+        yield from _means(results[row], ["root_error_mm", "world_error_mm", "finger_error_mm"])
         if row != "real":
             size = self.measurer.subject.tokenizer.config.codebook_size
             yield from metrics.codebook_use(results["codes"]["codes"], size).items()
@@ -147,8 +161,9 @@ class Repeat:
 
 
 def _means(arrays: Arrays, names: Sequence[str]) -> Figures:
-    if arrays["finite"].any():
-        yield from ((name, float(arrays[name][arrays["finite"]].mean())) for name in names if name in arrays)
+    """Over the samples that have each figure."""
+    known = (name for name in names if name in arrays and np.isfinite(arrays[name]).any())
+    yield from ((name, float(np.nanmean(arrays[name]))) for name in known)
 
 
 def _other_captions(sample: Sample) -> list[str]:

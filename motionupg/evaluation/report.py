@@ -34,9 +34,13 @@ EXPLANATIONS = {
     "tokenizer": "Real clips encoded and decoded, without foot locking.",
     "motion_to_text": "Plans are compared with the reference plan. Plan F1 generates from the plan alone, and compares "
     "that motion with the clip.",
+    "speech_to_gesture": "Real motion with another recording's speech shows what BC scores by chance. Papers print "
+    "FGD and BC multiplied by 10.",
+    "music_to_dance": "FID and DIV are against all the dataset's dances. Real motion with another recording's music "
+    "shows what BAS scores by chance.",
 }
 PLOTTED = {"r_at_3", "fid", "fid_c", "foot_skating", "jerk", "nearest_training_mm", "plan_f1", "obeys", "named_side"}
-PLOTTED |= {"root_error_mm", "rouge_l"}
+PLOTTED |= {"root_error_mm", "rouge_l", "fgd", "bc", "fid_k", "fid_g", "bas"}
 
 
 def write_report(report: Mapping[str, Any], shown: Sequence[Shown], out: Path) -> None:
@@ -63,13 +67,13 @@ def report_html(report: Mapping[str, Any], shown: Sequence[Shown]) -> str:
         parts.append(f'<div class="plots">{plots}</div>')
         if section == "prompts":
             parts.append(_prompt_table(report["prompts"]))
-    if shown:
-        parts.append(_samples(shown))
+        parts.append(_samples(shown, section))
+    parts.append(_samples(shown, None))
     return page_html("\n".join([*parts, "</main>"]), f"Evaluation of {report['model']['name']}")
 
 
 def _kind(row: str, report: Mapping[str, Any]) -> str:
-    return "real" if row in REAL_ROWS else "headline" if row == report["headline"] else "other"
+    return "real" if row in REAL_ROWS else "headline" if row in (report["headline"], "planned") else "other"
 
 
 def _table(lines: Sequence[Sequence[str]], kinds: Sequence[str]) -> str:
@@ -106,17 +110,20 @@ def _plot(name: str, scores: Scores, kinds: Sequence[str]) -> str:
     return f'<svg role="img" width="360" height="{24 + pitch * len(bars)}" fill="#1d2430">{"".join(marks)}</svg>'
 
 
-def _samples(shown: Sequence[Shown]) -> str:
+def _samples(every: Sequence[Shown], section: str | None) -> str:
+    if not (shown := [one for one in every if one.facts["section"] == section]):
+        return ""
+    heading = "<h3>Samples</h3>" if section else "<h2>Samples</h2>"
     first = shown[0].facts
     made, real = [], []
-    for facts, joints, reference in shown:
+    for facts, joints, reference, wave in shown:
         value = cell(facts["by"], {"mean": facts["value"], "ci95": None})
         plan = Plan.parse(facts["plan"])
-        player = player_block(joints, f"{facts['rank'].capitalize()} ({value})", plan.lines)
+        player = player_block(joints, f"{facts['rank'].capitalize()} ({value})", plan.lines, wave)
         made.append(f"<div>{player}<p>{escape(facts['caption'])}</p></div>")
-        real.append(player_block(reference, f"Real: {facts['clip']}"))
+        real.append(player_block(reference, f"Real: {facts['clip']}", audio=wave))
     return (
-        f"<h2>Samples</h2><p>{escape(ROWS[first['row']])}, first repeat, ranked by {METRICS[first['by']].label}. "
+        f"{heading}<p>{escape(ROWS[first['row']])}, first repeat, ranked by {METRICS[first['by']].label}. "
         f'The real clips follow in the same order.</p><div class="players">{"".join(made)}</div>'
         f'<div class="players">{"".join(real)}</div>'
     )

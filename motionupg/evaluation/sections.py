@@ -1,6 +1,6 @@
 """Which rows each section of a report has, given what the model and the data allow."""
 
-from motionupg.evaluation.protocol import CONDITIONS, SECTIONS, Protocol
+from motionupg.evaluation.protocol import CONDITIONS, TEXT_SECTIONS, Protocol
 from motionupg.evaluation.subject import Subject
 
 EMBEDDED = ("text_to_motion", "multimodality")
@@ -10,6 +10,8 @@ CAPTIONING_TASK = "Mo2T"
 
 def choose_rows(protocol: Protocol, subject: Subject, captioned: bool, notes: set[str]) -> dict[str, list[str]]:
     """A section that cannot be run is left out, with the reason in `notes`."""
+    if not set(protocol.sections) & set(TEXT_SECTIONS):
+        return {}
     reconstructions = ["real", "reconstruction", "reconstruction_with_text"]
     if subject.pipe is None:
         notes.add(f"{subject.name} is a motion tokenizer, so only its reconstructions are scored.")
@@ -28,7 +30,7 @@ def choose_rows(protocol: Protocol, subject: Subject, captioned: bool, notes: se
         }
         if "motion_to_text" in protocol.sections:
             rows["motion_to_text"] = _wording_rows(set(subject.module.config.tasks or ()), captioned, notes)
-    return {name: rows[name] for name in SECTIONS if name in protocol.sections and rows.get(name)}
+    return {name: rows[name] for name in TEXT_SECTIONS if name in protocol.sections and rows.get(name)}
 
 
 def _wording_rows(tasks: set[str], captioned: bool, notes: set[str]) -> list[str]:

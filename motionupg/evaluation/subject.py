@@ -14,9 +14,11 @@ from motionupg.body.skeleton import FPS
 from motionupg.codecs.configuration import MotionTokenizerConfig
 from motionupg.codecs.motion import MotionTokenizer
 from motionupg.evaluation.prompts import Item, Verdict
+from motionupg.formats.audio import AUDIO_RATE
 from motionupg.inference.pipeline import load_pipeline
 from motionupg.model.loading import load_motion_tokenizer, read_config
 from motionupg.motion.plan import Plan
+from motionupg.sentences.tasks import TASKS
 
 
 class Output(NamedTuple):
@@ -54,6 +56,7 @@ class Subject:
         self.tokenizer = loaded if self.pipe is None else self.module.motion_tokenizer
         self.overrides = {name: value for name, value in (sampling or {}).items() if value is not None}
         self.sampling = {} if self.pipe is None else asdict(self.pipe.defaults.but(**self.overrides))
+        self.has_hands = self.tokenizer.config.hands and self.sampling.get("hands", True)
 
     def generate(
         self,
@@ -64,25 +67,38 @@ class Subject:
         planning: bool = True,
     ) -> list[Output]:
         """One batch."""
+        columns = {"prompt": prompts, "plan": [plan or None for plan in plans], "duration": durations, "seed": seeds}
+        return self._call(columns, planning)
+
+    def follows(self, sound: str) -> bool:
+        """Whether it was trained to move to "music" or to "speech"."""
+        return any(TASKS[name].given == sound and TASKS[name].moves for name in self.module.config.tasks or ())
+
+    def follow(
+        self, sound: str, waves: Sequence[np.ndarray], seeds: Sequence[int], planning: bool = True
+    ) -> list[Output]:
+        """One batch, with no text. waves: mono at AUDIO_RATE."""
+        durations = [len(wave) / AUDIO_RATE for wave in waves]
+        columns = {sound: [(wave, AUDIO_RATE) for wave in waves], "duration": durations, "seed": seeds}
+        return self._call({"prompt": [""] * len(waves), **columns}, planning)
+
+    def _call(self, columns: Mapping[str, Any], planning: bool) -> list[Output]:
+        """columns: the pipeline's arguments, each with a value for every motion."""
         if self.pipe is None:
             raise ValueError(f"{self.name} is a motion tokenizer, which cannot generate")
+        lists, count = {name: list(values) for name, values in columns.items()}, len(columns["seed"])
         try:
             motions = self.pipe(
-                list(prompts),
-                plan=[plan or None for plan in plans],
-                duration=list(durations),
-                seed=list(seeds),
-                batch_size=len(prompts),
-                **{**self.overrides, "planning": planning},
+                lists.pop("prompt"), **lists, batch_size=count, **self.overrides | {"planning": planning}
             )
         except ValueError as error:
             # A Motion refuses NaN, which loses its whole batch. Alone, each item gives what it gave in the batch.
             if "NaN" not in str(error):
                 raise
-            if len(prompts) > 1:
-                items = zip(prompts, plans, durations, seeds, strict=True)
-                return [self.generate([a], [b], [c], [d], planning)[0] for a, b, c, d in items]
-            features = np.full((round(durations[0] * FPS), LAYOUT.width), np.nan, np.float32)
+            if count > 1:
+                items = ({name: [values[at]] for name, values in columns.items()} for at in range(count))
+                return [self._call(item, planning)[0] for item in items]
+            features = np.full((round(columns["duration"][0] * FPS), LAYOUT.width), np.nan, np.float32)
             return [Output(features, features_to_joints(features))]
         return [Output(motion.features, motion.joints, motion.plan) for motion in motions]
 

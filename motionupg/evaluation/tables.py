@@ -28,6 +28,7 @@ METRICS = {
     "nearest_training_mm": Metric("Nearest training clip, mm →", 1),
     "root_error_mm": Metric("Error from the root, mm ↓", 1),
     "world_error_mm": Metric("Error in the world, mm ↓", 1),
+    "finger_error_mm": Metric("Finger error, mm ↓", 1),
     "codebook_use": Metric("Codebook use ↑", 3),
     "perplexity": Metric("Perplexity ↑", 0),
     "obeys": Metric("Obeys ↑", 3),
@@ -37,6 +38,14 @@ METRICS = {
     "rouge_l": Metric("ROUGE-L ↑", 1),
     "part_f1": Metric("Part F1 ↑", 3),
     "plan_f1": Metric("Plan F1 ↑", 3),
+    "fgd": Metric("FGD ↓", 3),
+    "bc": Metric("BC ↑", 3),
+    "l1_diversity": Metric("Diversity →", 2),
+    "fid_k": Metric("FID_k ↓", 2),
+    "fid_g": Metric("FID_g ↓", 2),
+    "div_k": Metric("DIV_k →", 2),
+    "div_g": Metric("DIV_g →", 2),
+    "bas": Metric("BAS ↑", 3),
 }
 ROWS = {
     "real": "Real motion",
@@ -53,8 +62,11 @@ ROWS = {
     "held_out_caption": "Real caption vs others",
     "captioned_held_out": "Model's caption vs others",
     "captioned": "Model's caption vs all",
+    "mismatched": "Real motion, other sound",
+    "unplanned": "Sound alone",
+    "planned": "Sound, own plan",
 }
-REAL_ROWS = ("real", "unrelated", "reworded", "held_out_caption")
+REAL_ROWS = ("real", "unrelated", "reworded", "held_out_caption", "mismatched")
 TITLES = {
     "text_to_motion": "Text to motion",
     "multimodality": "MultiModality",
@@ -63,6 +75,8 @@ TITLES = {
     "prompts": "Prompt checks",
     "tokenizer": "Tokenizer",
     "motion_to_text": "Motion to text",
+    "speech_to_gesture": "Speech to gesture",
+    "music_to_dance": "Music to dance",
 }
 
 Scores = Mapping[str, Mapping[str, Any]]
@@ -92,6 +106,7 @@ def setting(report: Mapping[str, Any]) -> dict[str, str]:
     facts = {
         "Model": f"{report['model']['name']} (weights {report['model']['weights']})",
         "Data": f"{data['name']}, {protocol['split']} split, {data['clips']} clips: {RULES[data['rule']]}",
+        **{TITLES[section]: f"{own['recordings']} whole recordings" for section, own in report["sound"].items()},
         "Evaluator": report["evaluator"] and f"{report['evaluator']}; scores under another evaluator do not compare",
         "Sampling": ", ".join(f"{name} {value}" for name, value in report["sampling"].items() if name != "planning"),
         "Repeats": f"{protocol['repeats']} of {data['samples_a_repeat']} samples, seed {protocol['seed']}",
