@@ -1,6 +1,7 @@
 """Make a training dataset from folders of mocap and from public datasets.
 
 Captions come from a .txt beside each file, or from metadata.jsonl or metadata.csv; they may also be absent.
+A folder of BVH files with none gets a metadata.csv to edit, drafted from the files' names.
 Audio of the same name goes with a file. HumanML3D, FineMotion, BEAT2, AIST++, FineDance, Motion-X and AMASS are
 known by their layouts.
 """
@@ -27,6 +28,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="what the audio beside your files is, where no metadata says; none leaves it unread",
     )
     parser.add_argument("--only", metavar="PATTERN", help='keep the recordings whose names match, as in "2_scott_*"')
+    parser.add_argument(
+        "--no-draft", action="store_true", help="write no metadata.csv, and take no captions from names"
+    )
     parser.add_argument("--follow-links", action="store_true", help="read links that lead outside a source")
     parser.add_argument("-v", "--verbose", action="store_true", help="list all that was skipped, not ten of each kind")
     add_rig_arguments(parser)
@@ -43,6 +47,7 @@ def run(args: argparse.Namespace) -> None:
         follow_links=args.follow_links,
         sound=args.sound,
         only=args.only,
+        draft=not args.no_draft,
         **rig_overrides(args),
     )
     print(summary.report(None) if args.verbose else summary)

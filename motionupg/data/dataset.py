@@ -2,9 +2,9 @@
 
 import hashlib
 import json
-import tempfile
+import re
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 MAX_FRAMES = 200
+CLIPS_PER_BLOCK, CLIPS_PER_FILE = 256, 8192
 SPLITS = ("train", "validation", "test")
 MANIFEST = "motionupg.json"
 GENERIC_CAPTIONS = {"music": "a person dances", "speech": "a person speaks"}
@@ -68,11 +69,24 @@ def row_clip(row: Mapping[str, Any]) -> Clip:
     return Clip(features=clip_features(row), audio=bytes(row["audio"]), **plain)
 
 
+def locate_dataset(name: str | Path) -> Path:
+    """A dataset's folder. One that is named by its Hub id is downloaded into the Hub's cache."""
+    path, missing = Path(name), f"{name} does not exist"
+    if path.exists():
+        return path
+    if re.fullmatch(r"\w[\w.-]*/[\w.-]+", str(name)) and not path.parent.is_dir():
+        from huggingface_hub import snapshot_download
+
+        try:
+            return Path(snapshot_download(str(name), repo_type="dataset", allow_patterns=["*.json", "*.arrow"]))
+        except OSError:
+            missing += " here, nor within reach on the Hub (a private one needs `hf auth login`)"
+    raise ValueError(f"{missing}; make a dataset with `motionupg prepare`")
+
+
 def load_prepared(path: str | Path) -> "DatasetDict":
-    """Whichever of train, validation and test the dataset has, memory-mapped."""
-    manifest = Path(path) / MANIFEST
-    if not Path(path).exists():
-        raise ValueError(f"{path} does not exist; make a dataset with `motionupg prepare`")
+    """Whichever of train, validation and test a folder or a Hub id has, memory-mapped."""
+    manifest = locate_dataset(path) / MANIFEST
     if not manifest.is_file():
         raise ValueError(f"{path} is not a prepared dataset; make one with `motionupg prepare {path} --out DIR`")
 
@@ -81,7 +95,7 @@ def load_prepared(path: str | Path) -> "DatasetDict":
     try:
         version = int(json.loads(read_text(manifest))["format_version"])
         if version <= FORMAT_VERSION:
-            return DatasetDict.load_from_disk(str(path))
+            return DatasetDict.load_from_disk(str(manifest.parent))
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise ValueError(f"{path} is damaged; prepare it again ({str(error).splitlines()[0]})") from error
     raise ValueError(
@@ -98,34 +112,61 @@ def write_prepared(clips: Iterable[tuple[str, Clip]], out: str | Path) -> None:
     """Write (split, clip) pairs as they come, holding few in memory. An older dataset at `out` is replaced whole."""
     check_replaceable(out)
 
-    from datasets import Dataset, DatasetDict
-    from datasets.arrow_writer import ArrowWriter
-    from datasets.table import MemoryMappedTable
-
-    with replacing(out) as draft, tempfile.TemporaryDirectory(dir=draft.parent) as spool:
-        writers: dict[str, ArrowWriter] = {}
-        # The fingerprint keys every cache made from a split, so it follows the contents and nothing else.
-        digests = {split: hashlib.sha256() for split in SPLITS}
-        with ExitStack() as stack:
-            for split, clip in clips:
-                if split not in SPLITS:
-                    raise ValueError(f"unknown split {split!r}: use {', '.join(SPLITS)}")
-                if split not in writers:
-                    writer = ArrowWriter(features=_columns(), path=f"{spool}/{split}.arrow", writer_batch_size=64)
-                    writers[split] = stack.enter_context(writer)
-                row = _row(clip)
-                words = json.dumps({**row, "features": None, "audio": None}).encode()
-                digests[split].update(words + row["features"].tobytes() + clip.audio)
-                writers[split].write(row)
-            for writer in writers.values():
-                writer.finalize()
+    with replacing(out) as draft, ExitStack() as stack:
+        writers: dict[str, _SplitWriter] = {}
+        for split, clip in clips:
+            if split not in SPLITS:
+                raise ValueError(f"unknown split {split!r}: use {', '.join(SPLITS)}")
+            if split not in writers:
+                writers[split] = stack.enter_context(closing(_SplitWriter(draft / split)))
+            writers[split].write(clip)
         if not writers:
             raise ValueError(f"there are no clips to write to {out}")
-        tables = {split: MemoryMappedTable.from_file(f"{spool}/{split}.arrow") for split in SPLITS if split in writers}
-        DatasetDict(
-            {split: Dataset(table, fingerprint=digests[split].hexdigest()[:16]) for split, table in tables.items()}
-        ).save_to_disk(str(draft))
-        (draft / MANIFEST).write_text(json.dumps({"format_version": FORMAT_VERSION}) + "\n", encoding="utf-8")
+        _write_json(draft / "dataset_dict.json", {"splits": [split for split in SPLITS if split in writers]})
+        _write_json(draft / MANIFEST, {"format_version": FORMAT_VERSION})
+
+
+class _SplitWriter:
+    """Writes what `Dataset.save_to_disk` would, which needs all rows in a table first and then maps them all."""
+
+    def __init__(self, folder: Path) -> None:
+        folder.mkdir(parents=True)
+        self.folder, self.count = folder, 0
+        self.files: list[dict[str, str]] = []
+        self.shard: Any = None
+        # The fingerprint keys every cache made from a split, so it follows the contents and nothing else.
+        self.digest = hashlib.sha256()
+
+    def write(self, clip: Clip) -> None:
+        from datasets.arrow_writer import ArrowWriter
+
+        row = _row(clip)
+        words = json.dumps({**row, "features": None, "audio": None}).encode()
+        self.digest.update(words + row["features"].tobytes() + clip.audio)
+        if self.count % CLIPS_PER_FILE == 0:
+            self._end_shard()
+            self.files.append({"filename": f"data-{len(self.files):05d}.arrow"})
+            path = str(self.folder / self.files[-1]["filename"])
+            self.shard = ArrowWriter(features=_columns(), path=path, writer_batch_size=CLIPS_PER_BLOCK)
+        self.shard.write(row)
+        self.count += 1
+
+    def close(self) -> None:
+        from datasets import DatasetInfo
+
+        self._end_shard()
+        DatasetInfo(features=_columns()).write_to_directory(str(self.folder), pretty_print=True)
+        state = {"_data_files": self.files, "_fingerprint": self.digest.hexdigest()[:16], "_split": None}
+        plain = {"_format_columns": None, "_format_kwargs": {}, "_format_type": None, "_output_all_columns": False}
+        _write_json(self.folder / "state.json", state | plain)
+
+    def _end_shard(self) -> None:
+        if self.shard:
+            self.shard.finalize()
+
+
+def _write_json(path: Path, value: object) -> None:
+    path.write_text(json.dumps(value) + "\n", encoding="utf-8")
 
 
 def check_replaceable(out: str | Path) -> None:

@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from motionupg.data.cutting import cut_take
 from motionupg.data.dataset import SOUNDS, Clip, check_replaceable, write_prepared
+from motionupg.data.drafting import draft_metadata
 from motionupg.data.parallel import map_in_processes
 from motionupg.data.sources import find_takes
 from motionupg.data.summary import Summary, Tally
@@ -27,12 +28,14 @@ def prepare(
     follow_links: bool = False,
     sound: str | None = None,
     only: str | None = None,
+    draft: bool = False,
     **overrides: Any,
 ) -> Summary:
     """Write one dataset from all `sources`. `overrides` are `Motion.load`'s, for every file that they apply to.
 
     sound: "music" or "speech", for audio whose kind nothing else gives; "none" leaves audio files unread.
     only: a pattern such as "2_scott_*" that the recordings' names must match.
+    draft: in a folder of BVH files that has no captions, write a metadata.csv with captions from the files' names.
     """
     paths = [Path(source) for source in ([sources] if isinstance(sources, str | Path) else sources)]
     # Checked here, or a mistake in them would be reported once for each file.
@@ -43,6 +46,8 @@ def prepare(
         raise ValueError(f"sound must be music, speech or none, not {sound!r}")
     check_replaceable(out)
     found, drawn = find_takes(paths, follow_links, sound)
+    for folder in filter(Path.is_dir, paths if draft else ()):
+        found.notes += draft_metadata(folder, [take for take in found.takes if take.path.is_relative_to(folder)])
     if only and found.takes:
         example = found.takes[0].recording
         found.takes = [take for take in found.takes if fnmatchcase(take.recording.casefold(), only.casefold())]
