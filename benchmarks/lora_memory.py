@@ -31,6 +31,7 @@ from motionupg.sentences.layouts import LAYOUTS, Sentence
 from motionupg.sentences.vocabulary import ABSENT, IGNORED, TEXT_LANE
 from motionupg.training.arguments import ModelArguments, TrainingArguments
 from motionupg.training.collator import collate
+from motionupg.training.console import Console
 from motionupg.training.language_model import with_lora
 from motionupg.training.trainer import Trainer
 
@@ -94,7 +95,8 @@ def measure(name: str, kind: type, model: Any, clips: list, collator: Any, steps
         quiet = {"save_strategy": "no", "disable_tqdm": True, "dataloader_num_workers": 0}
         args = TrainingArguments(folder, max_steps=WARM_STEPS + steps, learning_rate=2e-5, **quiet, **settings)
         trainer = kind(model=model, args=args, train_dataset=clips, data_collator=collator, callbacks=[watch])
-        trainer.remove_callback(transformers.PrinterCallback)
+        for printer in (transformers.PrinterCallback, Console):
+            trainer.remove_callback(printer)
         with sdpa_kernel(ATTENTION_KERNELS):  # the stock recipe is spared cuDNN's planning too
             loss = trainer.train().training_loss
     speed = steps * args.train_batch_size / (watch.times[-1] - watch.times[WARM_STEPS - 1])

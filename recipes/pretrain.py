@@ -17,7 +17,8 @@ from motionupg.training.arguments import (
     parse_arguments,
 )
 from motionupg.training.language_model import language_trainer, save_model
-from motionupg.training.sources import TrainingData, write_demo_dataset
+from motionupg.training.rehearsal import write_demo_dataset
+from motionupg.training.sources import TrainingData
 from motionupg.training.starting_point import load_model
 from motionupg.training.trainer import check_output
 

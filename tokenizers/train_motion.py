@@ -2,7 +2,7 @@
 
 from motionupg.apps.cli import one_line_errors
 from motionupg.training.arguments import DataArguments, TokenizerArguments, TrainingArguments, parse_arguments
-from motionupg.training.motion_tokenizer import joint_error, new_tokenizer, tokenizer_trainer
+from motionupg.training.motion_tokenizer import joint_errors, new_tokenizer, tokenizer_trainer
 from motionupg.training.sources import TrainingData
 from motionupg.training.trainer import check_output
 
@@ -24,7 +24,8 @@ def main() -> None:
     trainer.finish()
 
     if trainer.is_world_process_zero():
-        error = joint_error(tokenizer.eval(), data.validation or data.train)
+        clips = data.validation or data.train
+        error, _ = joint_errors(tokenizer.eval(), clips, range(len(clips)))
         split = "validation" if data.validation else "training"
         print(f"Error on the {split} clips: {error:.1f} mm a joint, relative to the root.")
 

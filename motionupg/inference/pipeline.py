@@ -1,5 +1,6 @@
 """`pipeline("motion-generation")`."""
 
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from pathlib import Path
@@ -10,12 +11,13 @@ from tqdm.auto import tqdm
 from transformers import Pipeline, pipeline
 from transformers.utils import find_adapter_config_file
 
-from motionupg.codecs.audio import AudioTokenizer
+from motionupg.codecs.audio import AudioTokenizer, WavTokenizer
 from motionupg.codecs.configuration import STEP_SECONDS
 from motionupg.formats.take import MAX_SECONDS
 from motionupg.inference.editing import Edit, Editor, asked_edit, asked_insertion
 from motionupg.inference.generation import Generation
 from motionupg.inference.planning import Planner
+from motionupg.inference.publishing import push_folder
 from motionupg.inference.requests import (
     MAX_STREAM_SECONDS,
     Request,
@@ -30,12 +32,12 @@ from motionupg.inference.tracks import pieces
 from motionupg.inference.writers import chatting, revised, situated
 from motionupg.inference.writing import merge_plans, read_plan, write
 from motionupg.model.configuration import MotionLMConfig
-from motionupg.model.loading import audio_tokenizer_of, locate, read_config
+from motionupg.model.loading import BUNDLED_AUDIO, audio_tokenizer_of, locate, read_config, save_checkpoint
 from motionupg.model.modeling import MotionLM
 from motionupg.model.sampling import Choice
 from motionupg.motion.motion import Motion
 from motionupg.motion.plan import Plan
-from motionupg.sentences.layouts import LAYOUTS, Sound
+from motionupg.sentences.layouts import Sound
 from motionupg.sentences.tasks import TASKS
 
 TASK = "motion-generation"
@@ -53,7 +55,7 @@ class MotionGenerationPipeline(Pipeline):
         if not isinstance(model, MotionLM):
             raise ValueError(f"the {TASK} pipeline needs a motion language model, not a {type(model).__name__}")
         super().__init__(model, tokenizer, **kwargs)
-        self.layout = LAYOUTS[model.config.layout](model.vocabulary, tokenizer)
+        self.layout = model.config.layout_for(tokenizer)
         self.defaults = Settings(**(model.config.sampling or {})).but(**self._forward_params)
 
     def __call__(
@@ -169,8 +171,19 @@ class MotionGenerationPipeline(Pipeline):
 
     def save_pretrained(self, save_directory: str | Path, **kwargs: Any) -> None:
         """Unlike the base class, writes no code and no local path: the folder loads without `trust_remote_code`."""
-        self.model.save_pretrained(save_directory, **kwargs)
-        self.tokenizer.save_pretrained(save_directory)
+        save_checkpoint(self.model, self.tokenizer, save_directory, **kwargs)
+        if self.model.config.audio_tokenizer == BUNDLED_AUDIO:
+            assert isinstance(self.audio_tokenizer, WavTokenizer)
+            self.audio_tokenizer.model.save_pretrained(Path(save_directory, BUNDLED_AUDIO))
+
+    def push_to_hub(self, repo_id: str, private: bool | None = None, token: str | None = None, **options: Any) -> str:
+        """Publish the model with a card, and return its address. A new repository is private unless told otherwise.
+
+        options: those of `push_folder`. A pipeline that was loaded from an adapter pushes that adapter.
+        """
+        with tempfile.TemporaryDirectory() as folder:
+            self.save_pretrained(folder)
+            return push_folder(Path(folder), repo_id, private, token, **options)
 
     def _sanitize_parameters(self, **parameters: Any) -> tuple[dict, dict, dict]:
         parameters.pop("local_files_only", None)
@@ -257,7 +270,7 @@ def _settled(requests: Sequence[Request], generation: Generation, chat: Callable
 def load_pipeline(model: str | Path = "starter", device: str | None = None) -> MotionGenerationPipeline:
     """`transformers.pipeline`, with one-line errors and the name "starter"."""
     place = locate(model)
-    is_adapter = Path(place).is_dir() and find_adapter_config_file(place)
+    is_adapter = find_adapter_config_file(place)
     if not is_adapter and not isinstance(config := read_config(model), MotionLMConfig):
         raise ValueError(f"{model} holds a {config.model_type} model, not a motion language model")
     return pipeline(TASK, model=place, device=device)

@@ -6,9 +6,11 @@ from transformers import AutoConfig, PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
 
 from motionupg.codecs.configuration import FORMAT_VERSION, MotionTokenizerConfig, check_format
+from motionupg.sentences.layouts import LAYOUTS, Layout
+from motionupg.sentences.paper_prompts import PromptedPaperLayout
 from motionupg.sentences.vocabulary import Vocabulary
 
-STRUCTURE = ("layout", "max_motion_steps", "code_rank")  # fixed for good by the first training
+STRUCTURE = ("layout", "prompts", "max_motion_steps", "code_rank")  # fixed for good by the first training
 TUNABLE = ("dropout", "text_weight", "layer_decay")
 OWN_FIELDS = (*STRUCTURE, *TUNABLE, "tasks", "sampling")
 
@@ -34,6 +36,7 @@ class MotionLMConfig(PreTrainedConfig):
     text_config: Any = None
     motion_config: Any = None
     layout: str = "timeline"
+    prompts: str = "short"
     max_motion_steps: int = 50
     code_rank: int = 64
     dropout: float = 0.0
@@ -47,7 +50,12 @@ class MotionLMConfig(PreTrainedConfig):
 
     def __post_init__(self, **kwargs: object) -> None:
         check_format(self.format_version)
+        if self.prompts == "paper" and self.layout != "paper":
+            raise ValueError("the paper's prompts need the paper's layout")
         super().__post_init__(**kwargs)
+
+    def layout_for(self, tokenizer: Any) -> Layout:
+        return (PromptedPaperLayout if self.prompts == "paper" else LAYOUTS[self.layout])(self.vocabulary, tokenizer)
 
     @property
     def vocabulary(self) -> Vocabulary:

@@ -21,6 +21,9 @@ class Rows(NamedTuple):
     factors: Tensor
     basis: Tensor | None
 
+    def to(self, dtype: torch.dtype) -> "Rows":
+        return Rows(self.factors.to(dtype), None if self.basis is None else self.basis.to(dtype))
+
     def embed(self, ids: Tensor) -> Tensor:
         """ids: (..., lanes), negative where absent -> the sum of their rows (..., width)."""
         lanes, size, _ = self.factors.shape
@@ -36,9 +39,9 @@ class Rows(NamedTuple):
 
 
 class FreeRows(nn.Module):
-    def __init__(self, bank: Bank, width: int) -> None:
+    def __init__(self, bank: Bank, width: int, one_table: bool) -> None:
         super().__init__()
-        self.rows = nn.Parameter(torch.empty(bank.count, bank.size, width))
+        self.rows = nn.Parameter(torch.empty(1 if one_table else bank.count, bank.size, width))
 
     def reset_parameters(self) -> None:
         nn.init.normal_(self.rows, std=INIT_STD)
@@ -74,9 +77,12 @@ class ComputedRows(nn.Module):
 
 
 class CodeEmbedding(nn.Module):
-    """All new rows, from one call a pass. `rank` 0 gives free rows, as in the paper."""
+    """All new rows, from one call a pass. `rank` 0 gives free rows, as in the paper.
 
-    def __init__(self, vocabulary: Vocabulary, dims: dict[str, int], rank: int, width: int) -> None:
+    Where a step's audio codes are `summed`, only their lanes' own rows keep their order; else they share one table.
+    """
+
+    def __init__(self, vocabulary: Vocabulary, dims: dict[str, int], rank: int, width: int, summed: bool) -> None:
         super().__init__()
         self.time = vocabulary.time
         dims = {**dims, self.time.name: 2 * TIME_FREQUENCIES}
@@ -84,7 +90,7 @@ class CodeEmbedding(nn.Module):
             {
                 bank.name: ComputedRows(bank, dims[bank.name], rank, width)
                 if rank and bank.name in dims
-                else FreeRows(bank, width)
+                else FreeRows(bank, width, one_table=bank is vocabulary.audio and not summed)
                 for bank in vocabulary.banks
             }
         )

@@ -1,18 +1,22 @@
 """Finding and opening checkpoints."""
 
+import json
 from pathlib import Path
+from typing import Any
 
 import torch
 from transformers import AutoConfig, PreTrainedConfig
-from transformers.utils import find_adapter_config_file
+from transformers.utils import cached_file, find_adapter_config_file
 
 from motionupg.codecs.audio import AudioTokenizer, load_audio_tokenizer
 from motionupg.codecs.configuration import MotionTokenizerConfig
 from motionupg.codecs.motion import MotionTokenizer
 from motionupg.model.configuration import MotionLMConfig
-from motionupg.model.modeling import MotionLM
+from motionupg.model.modeling import ADAPTER_FACTS, ADAPTER_FIELDS, MotionLM
 
 STARTER = Path(__file__).parents[1] / "starter"
+UNGATED_CONFIG = "recipes/configs/smollm2.yaml"
+BUNDLED_AUDIO = "audio_tokenizer"
 
 
 def locate(name: str | Path) -> str:
@@ -34,7 +38,23 @@ def read_config(name: str | Path, revision: str | None = None) -> PreTrainedConf
     try:
         return AutoConfig.from_pretrained(place, revision=revision, trust_remote_code=False)
     except OSError as error:
-        raise ValueError(f"cannot open the checkpoint {name}: {str(error).splitlines()[0]}") from error
+        if Path(place).is_dir():
+            raise ValueError(f"cannot open the checkpoint {name}: {str(error).splitlines()[0]}") from error
+        raise ValueError(
+            f"cannot open the checkpoint {name}: there is no such folder, and on the Hub it is gated, missing or out "
+            f"of reach. For a gated model such as Llama, request access at https://huggingface.co/{name} and run "
+            f"`hf auth login`; {UNGATED_CONFIG} trains a backbone that needs neither"
+        ) from error
+
+
+def save_checkpoint(model: Any, tokenizer: Any, folder: str | Path, **options: Any) -> None:
+    """A model or its adapter, with its text tokenizer, as safetensors and JSON alone."""
+    model.save_pretrained(folder, **options)
+    tokenizer.save_pretrained(folder, save_jinja_files=False)
+    if find_adapter_config_file(str(folder)):
+        facts = {name: getattr(model.config, name, None) for name in ADAPTER_FIELDS}
+        Path(folder, ADAPTER_FACTS).write_text(json.dumps(facts, indent=2), encoding="utf-8")
+        Path(folder, "README.md").unlink(missing_ok=True)  # peft's blank form, with a local path in it
 
 
 def load_motion_tokenizer(name: str | Path) -> MotionTokenizer:
@@ -47,9 +67,19 @@ def load_motion_tokenizer(name: str | Path) -> MotionTokenizer:
     return MotionTokenizer.from_pretrained(locate(name), use_safetensors=True)
 
 
+def audio_tokenizer_name(model: MotionLM) -> str | None:
+    """A published model holds its WavTokenizer in a folder of its own, if that had no Hub id."""
+    if model.config.audio_tokenizer != BUNDLED_AUDIO:
+        return model.config.audio_tokenizer
+    files = [
+        cached_file(model.name_or_path, name, subfolder=BUNDLED_AUDIO) for name in ("config.json", "model.safetensors")
+    ]
+    return str(Path(files[0]).parent)
+
+
 def audio_tokenizer_of(model: MotionLM) -> AudioTokenizer | None:
     """A checkpoint names its audio tokenizer, and holds that tokenizer's codebook to know it by."""
-    name = model.config.audio_tokenizer
+    name = audio_tokenizer_name(model)
     if name is None:
         return None
     tokenizer, known = load_audio_tokenizer(name), model.audio_codebook.float().cpu()

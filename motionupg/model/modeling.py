@@ -21,6 +21,7 @@ from motionupg.sentences.vocabulary import IGNORED, TEXT_LANE
 ATTENTION_KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 RESIDUAL_BRANCH_ENDS = ("o_proj", "down_proj")
 ADAPTER_FACTS = "motionupg.json"
+ADAPTER_FIELDS = ("tasks", "sampling", "history")
 
 
 class MotionLM(PreTrainedModel):
@@ -50,7 +51,8 @@ class MotionLM(PreTrainedModel):
             self.register_buffer("audio_codebook", torch.zeros(config.audio_codebook_shape))
         table = self.get_input_embeddings()
         dims = {name: vectors.shape[-1] for name, vectors in self._codebooks().items()}
-        self.code_embedding = CodeEmbedding(self.vocabulary, dims, config.code_rank, table.embedding_dim)
+        summed = config.layout != "paper"
+        self.code_embedding = CodeEmbedding(self.vocabulary, dims, config.code_rank, table.embedding_dim, summed)
         self.code_embedding.to(table.weight.dtype)
         # Llama has no dropout of its own, and motion data is small enough to be learned by heart.
         self.dropout = nn.Dropout(config.dropout)
@@ -111,13 +113,13 @@ class MotionLM(PreTrainedModel):
         return self
 
     def load_adapter(self, peft_model_id: str | None = None, *args: Any, **kwargs: Any) -> Any:
-        """An adapter also brings the tasks that it taught, and its sampling settings."""
+        """An adapter also brings the tasks that it taught, its sampling settings and its history."""
         loaded = super().load_adapter(peft_model_id, *args, **kwargs)
         if peft_model_id and (
             path := cached_file(peft_model_id, ADAPTER_FACTS, _raise_exceptions_for_missing_entries=False)
         ):
             facts = json.loads(read_text(path))
-            self.config.tasks, self.config.sampling = facts["tasks"], facts["sampling"]
+            self.config.update({name: facts[name] for name in ADAPTER_FIELDS if facts.get(name)})
         return loaded
 
     def get_input_embeddings(self) -> nn.Embedding:
@@ -145,14 +147,15 @@ class MotionLM(PreTrainedModel):
         return weights
 
     def rows(self) -> dict[str, Rows]:
-        return self.code_embedding(self._codebooks())
+        dtype = self.get_input_embeddings().weight.dtype  # under LoRA the rows are kept wider than the backbone
+        return {name: rows.to(dtype) for name, rows in self.code_embedding(self._codebooks()).items()}
 
     def embed(self, ids: Tensor, rows: dict[str, Rows]) -> Tensor:
         """ids: (batch, positions, lanes) -> (batch, positions, width), the sum over each position's tokens."""
         text = ids[..., TEXT_LANE]
         embedded = self.get_input_embeddings()(text.clamp(min=0)) * (text >= 0)[..., None]
         for bank in self.vocabulary.banks:
-            embedded = embedded + rows[bank.name].embed(ids[..., bank.lanes]).to(embedded.dtype)
+            embedded = embedded + rows[bank.name].embed(ids[..., bank.lanes])
         return embedded
 
     def hidden_states(self, embedded: Tensor, **backbone_arguments: Any) -> Tensor:

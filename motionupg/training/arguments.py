@@ -11,10 +11,12 @@ import torch
 import transformers
 import trl
 import yaml
+from transformers.integrations.deepspeed import unset_hf_deepspeed_config
 
 from motionupg.codecs.audio import DEFAULT_WAVTOKENIZER, ENVELOPE
 from motionupg.codecs.configuration import MotionTokenizerConfig
 from motionupg.formats.files import read_text
+from motionupg.inference.cards import read_notes
 
 _TOKENIZER = MotionTokenizerConfig()
 
@@ -52,6 +54,8 @@ class TrainingArguments(transformers.TrainingArguments):
 
     compile_layers: bool = option(False, "Compile the backbone's layers, which takes far less time than torch_compile.")
     overwrite: bool = option(False, "Train again into an output_dir that holds a finished run.")
+    row_lr_scale: float = option(1.0, "The new rows' learning rate, as a multiple of the backbone's.")
+    card: dict | str | None = option({}, "For the card: title, description, license, credits, limits; or a YAML file.")
     num_train_epochs: float = option(0.0, f"With neither this nor max_steps, a run takes {DEFAULT_STEPS} steps.")
     learning_rate: float | None = option(None, "By default 2e-3 from nothing, and 2e-4 from trained weights.")
     per_device_train_batch_size: int = option(32, "Sentences, or windows of motion, on each device.")
@@ -77,12 +81,17 @@ class TrainingArguments(transformers.TrainingArguments):
         self.dataloader_persistent_workers = self.dataloader_num_workers > 0
         if self.greater_is_better is None and str(self.metric_for_best_model).endswith("fid"):
             self.greater_is_better: bool | None = False
+        if self.row_lr_scale <= 0:
+            raise ValueError(f"row_lr_scale must be positive, not {self.row_lr_scale}")
+        self.card = read_notes(mapping(self.card, "card") if str(self.card).startswith("{") else self.card)
         super().__post_init__()
+        # Models are loaded whole, to encode clips and to grow. ZeRO-3 partitions them when training starts.
+        unset_hf_deepspeed_config()
 
 
 @dataclass
 class DataArguments:
-    dataset: list[str] | None = option(None, "One or more folders made by `motionupg prepare`.")
+    dataset: list[str] | None = option(None, "One or more folders made by `motionupg prepare`, or their Hub ids.")
     dataset_weights: list[float] | None = option(None, "How often to draw from each. By default, by their sizes.")
     mirror: bool = option(True, "Also train on each clip's mirror image, with left and right exchanged in its words.")
 
@@ -125,12 +134,20 @@ class ModelArguments(trl.ModelConfig):
     architecture: dict | str | None = option({}, "For a model from nothing: changes to the small Llama's config.")
     lora_task_type: str | None = option(None, "Leave unset: the model has a sampler of its own.")
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.load_in_4bit or self.load_in_8bit:
+            raise ValueError("a quantized backbone cannot be merged and saved; use --dtype bfloat16 with LoRA")
+
 
 @dataclass
 class SentenceArguments:
     """Fields that default to None come from the checkpoint that training starts from, if there is one."""
 
     layout: str | None = option(None, "timeline (the default) or paper.", choices=["timeline", "paper"])
+    prompts: str | None = option(
+        None, "short (the default), or the paper's, for its layout.", choices=["short", "paper"]
+    )
     max_motion_steps: int | None = option(None, "The longest motion in a sentence, in steps of 0.2 s (50).")
     code_rank: int | None = option(None, "Rank of the code embeddings (64); 0 gives free rows, as in the paper.")
     dropout: float | None = option(None, "On the input and each residual branch (0.1 from nothing, else 0).")
@@ -146,11 +163,19 @@ class SentenceArguments:
     summary_rate: float = option(0.25, "How often a caption made from the measured plan replaces the dataset's.")
     text_dropout: float = option(0.1, "How often all text is left out, which guidance needs.")
     plan_dropout: float = option(0.15, "How often the plan alone is left out.")
+    caption_dropout: float = option(0.3, "How often the caption alone is left out.")
+    template_rate: float = option(0.5, "How often an instruction is worded by any of its task's templates.")
+    partial_plans: bool = option(True, "Thin out measured plans, as a person or a caption would give them.")
+    crop_rate: float = option(0.6, "How often a clip is cropped at random.")
+    future_rate: float = option(0.15, "How often the second after a crop is shown first, which editing needs.")
     code_noise: float = option(0.3, "Up to this share of a sentence's input codes is replaced at random.")
     word_noise: float = option(0.0, "How often stray words join a given text, for a model that knows few words.")
     focus: float = option(
         0.5, "How often a crop with no caption of its own is cut round one movement, rare ones first."
     )
+    rehearsal_clips: int = option(0, "Clips that the starting model generates and goes on training on, to keep skills.")
+    rehearsal_share: float = option(0.5, "Their share of the sentences.")
+    rehearsal_prompts: list[str] | None = option(None, "What they show. By default, thirty everyday movements.")
     max_length: int = option(2048, "Positions in a sentence. A longer one is drawn again, never cut.")
     packing: bool = option(True, "Put several sentences in a row, if the backbone keeps them apart.")
 
@@ -159,6 +184,11 @@ class SentenceArguments:
             setattr(self, name, mapping(getattr(self, name), name))
         if not self.speeds or min(self.speeds) <= 0:
             raise ValueError(f"speeds must be positive, not {self.speeds}")
+        for name, value in vars(self).items():
+            if name.endswith(("_rate", "_noise", "_dropout", "focus")) and not 0 <= value <= 1:
+                raise ValueError(f"{name} must be from 0 to 1, not {value}")
+        if not 0 < self.rehearsal_share < 1 or self.rehearsal_clips < 0:
+            raise ValueError("rehearsal_share must lie between 0 and 1, and rehearsal_clips cannot be negative")
 
 
 @dataclass

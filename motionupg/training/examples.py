@@ -1,5 +1,6 @@
 """Training sentences. Example number i is drawn from the seed and i alone, so a run repeats and resumes exactly."""
 
+import hashlib
 import math
 import random
 from collections.abc import Callable
@@ -9,21 +10,21 @@ import numpy as np
 import torch
 from datasets import Dataset
 
+from motionupg.body.skeleton import FPS
 from motionupg.codecs.configuration import STEP_SECONDS, steps_for
 from motionupg.describing.operators import Fact, crop_facts
 from motionupg.describing.phrasing import gist, phrase, summarize, thin
 from motionupg.motion.finemotion import to_template
-from motionupg.motion.plan import Plan
+from motionupg.motion.plan import SNIPPET_SECONDS, Plan
 from motionupg.sentences.layouts import STEPS_PER_SECOND, STEPS_PER_SNIPPET, Layout, PaperLayout, Sentence
 from motionupg.sentences.tasks import TASKS, Task
 from motionupg.sentences.vocabulary import ABSENT, IGNORED
 from motionupg.training.arguments import SentenceArguments, refuse_unknown
 from motionupg.training.drawing import SHORTEST, Movements, Pool, Span, random_span, read_take
+from motionupg.training.reading import Reader
 from motionupg.training.takes import Take, read_facts
 
 SOURCES = ("measured", "snippets", "paragraphs")
-CAPTION_DROPOUT = 0.3
-FUTURE_RATE = 0.15
 FUTURE_STEPS = STEPS_PER_SECOND
 THINNING_RATE = 0.25
 GIST_RATE = 0.15
@@ -39,10 +40,11 @@ class Examples(torch.utils.data.Dataset):
         assert isinstance(args.tasks, dict) and isinstance(args.plan_sources, dict)
         refuse_unknown(args.tasks, TASKS, "task")
         refuse_unknown(args.plan_sources, SOURCES, "plan source")
-        self.takes, self.layout, self.args, self.max_steps, self.seed = takes, layout, args, max_steps, seed
+        self.takes, self.layout, self.args, self.max_steps, self.seed = Reader(takes), layout, args, max_steps, seed
         self.sources = {name: weight for name, weight in args.plan_sources.items() if weight > 0}
         self.summaries = "measured" in self.sources and args.summary_rate > 0
-        self.movements = Movements(takes, weights) if args.focus and "measured" in self.sources else None
+        longest = math.ceil(takes.data["frames"].to_numpy().max() / FPS / SNIPPET_SECONDS)
+        self.movements = Movements(self.takes, weights, longest) if args.focus and "measured" in self.sources else None
 
         has = {
             name: np.concatenate([np.diff(chunk.offsets) > 0 for chunk in takes.data[name].chunks])
@@ -54,6 +56,7 @@ class Examples(torch.utils.data.Dataset):
         captioned = has["captions"] * np.where(takes.data["excerpt"].to_numpy(), 0.3, 1.0)
         self.tasks: dict[str, float] = {}
         self.pools: dict[str, tuple[Pool, Pool]] = {}
+        shared: dict[bytes, tuple[Pool, Pool]] = {}  # most tasks draw from the same takes
         for name, weight in args.tasks.items():
             task = TASKS[name]
             usable = weights * has[task.source or "measured"] * has[task.given if task.hears else "measured"]
@@ -62,7 +65,8 @@ class Examples(torch.utils.data.Dataset):
             if task.answer == "caption" or (task.given == "caption" and not task.moves and not self.summaries):
                 usable = usable * has["captions"]
             if weight > 0 and usable.any():
-                self.tasks[name], self.pools[name] = weight, (Pool(usable), Pool(usable * captioned))
+                pools = Pool(usable), Pool(usable * captioned)
+                self.tasks[name], self.pools[name] = weight, shared.setdefault(hashlib.sha256(usable).digest(), pools)
 
     def __len__(self) -> int:
         return len(self.takes)
@@ -79,7 +83,7 @@ class Examples(torch.utils.data.Dataset):
     def _sentence(self, task: Task, rng: random.Random) -> Sentence:
         unguided = task.given != "motion" and (task.moves or not task.hears) and rng.random() < self.args.text_dropout
         captioned = task.answer == "caption" or (not unguided and "{caption}" in task.templates[0])
-        if task.moves and (self.sources or task.hears) and not task.source and rng.random() < CAPTION_DROPOUT:
+        if task.moves and (self.sources or task.hears) and not task.source and rng.random() < self.args.caption_dropout:
             captioned = False
         summary = self.summaries and task.answer != "caption" and rng.random() < self.args.summary_rate
         own_caption = captioned and not summary and bool(self.pools[task.name][1])
@@ -88,7 +92,7 @@ class Examples(torch.utils.data.Dataset):
         caption = ""
         if captioned:
             caption = rng.choice(take.captions) if own_caption else summarize(facts, rng) if self.summaries else ""
-        template = 0 if rng.random() < 0.5 else rng.randrange(len(task.templates))
+        template = 0 if rng.random() < 1 - self.args.template_rate else rng.randrange(len(task.templates))
         codes = take.code_array(len(self.layout.vocabulary.lags))
         if task.answer == "caption":
             return self.layout.text(task.instruction("", template), codes[first:last], self.layout.answer(caption))
@@ -98,9 +102,8 @@ class Examples(torch.utils.data.Dataset):
         snippets = math.ceil((last - first) / STEPS_PER_SNIPPET)
         if not task.moves:
             # A plan for a caption or a sound keeps to what they could foretell.
-            plan = _plan(
-                take, source, first, last, rng, lambda: phrase(facts if task.given == "motion" else gist(facts))
-            )
+            whole = task.given == "motion" or not self.args.partial_plans
+            plan = _plan(take, source, first, last, rng, lambda: phrase(facts if whole else gist(facts)))
             answer = to_template(plan.snippets(snippets)) if source == "snippets" else str(plan)
             subject = codes[first:last] if task.given == "motion" else sound or last - first
             return self.layout.text(instruction, subject, self.layout.answer(answer))
@@ -115,7 +118,7 @@ class Examples(torch.utils.data.Dataset):
         if plan and task.source == "snippets" and isinstance(self.layout, PaperLayout):
             plan = Plan(prose=to_template(plan.snippets(snippets)))
         future = codes[last : last + FUTURE_STEPS]
-        ahead = future if len(future) and not own_caption and rng.random() < FUTURE_RATE else None
+        ahead = future if len(future) and not own_caption and rng.random() < self.args.future_rate else None
         sentence = self.layout.motion(instruction, plan, codes[first:last], ahead, sound, learn_length=bool(caption))
         if task.answer == "rest of motion":
             predicting = np.flatnonzero((sentence.labels != IGNORED).any(1))
@@ -126,8 +129,7 @@ class Examples(torch.utils.data.Dataset):
         """A take, the kind of fine-grained text to use, and the steps to keep."""
         free = not (own_caption or task.source or task.hears)
         if free and self.movements and self.movements.pool and rng.random() < self.args.focus:
-            index, (first, last) = self.movements.draw(rng)
-            take = read_take(self.takes, index)
+            take, (first, last) = self.movements.draw(rng)
             return (
                 take,
                 "measured",
@@ -142,10 +144,12 @@ class Examples(torch.utils.data.Dataset):
             source = max(present, key=present.__getitem__) if steady else _weighted(present, rng)
         # A caption or a paragraph speaks of a whole clip, and would be wrong for a small part of it.
         whole = (own_caption and not take.excerpt and not task.hears) or source == "paragraphs"
-        return take, source, random_span(steps_for(take.frames), self.max_steps, whole, rng)
+        return take, source, random_span(steps_for(take.frames), self.max_steps, whole, self.args.crop_rate, rng)
 
     def _as_typed(self, facts: list[Fact], partial: bool, rng: random.Random) -> Plan:
         """A plan as a user or the model gives it: in any wording and, more often beside a caption, incomplete."""
+        if not self.args.partial_plans:
+            return phrase(facts)
         chance = rng.random() * (1 if partial else 4)
         if chance < GIST_RATE:
             return phrase(gist(facts))

@@ -5,20 +5,11 @@ from pathlib import Path
 import numpy as np
 from datasets import Dataset, concatenate_datasets
 
-from motionupg.body.features import LAYOUT
-from motionupg.data.dataset import Clip, save_prepared
+from motionupg.data.dataset import load_prepared
 from motionupg.data.mixing import load_mixture
-from motionupg.inference.pipeline import load_pipeline
+from motionupg.inference.cards import describe_clips, public_name
 from motionupg.training.arguments import DataArguments
-
-DEMO_PROMPTS = (
-    "a person walks forward",
-    "a person walks backwards",
-    "a person runs",
-    "a person jumps",
-    "a person waves with the right hand",
-    "a person crouches down",
-)
+from motionupg.training.takes import cached_takes
 
 
 class TrainingData:
@@ -33,36 +24,39 @@ class TrainingData:
         for path, dataset in zip(args.dataset, datasets, strict=True):
             if "train" not in dataset:
                 raise ValueError(f"{path} has no training clips")
-        self.paths, self.mirror = args.dataset, args.mirror
-        self.train = _joined([dataset["train"] for dataset in datasets])
+        self.paths, self.mirror, self.shares = args.dataset, args.mirror, args.dataset_weights
+        self._splits = [dataset["train"] for dataset in datasets]
+        self.train = _joined(self._splits)
         held_out = [dataset["validation"] for dataset in datasets if "validation" in dataset]
         self.validation = _joined(held_out) if held_out else None
-        self._shares = args.dataset_weights
-        self._owners = np.repeat(np.arange(len(datasets)), [len(dataset["train"]) for dataset in datasets])
+        self.described = [
+            describe_clips(public_name(p), rows) for p, rows in zip(self.paths, self._splits, strict=True)
+        ]
+
+    def mix_in(self, path: Path, share: float, name: str) -> None:
+        """Add a dataset's training clips, to be drawn for this share of all examples."""
+        shares = np.array(self.shares or list(map(len, self._splits)))
+        self.shares = [*(shares / shares.sum() * (1 - share)).tolist(), share]
+        self._splits.append(load_prepared(path)["train"])
+        self.train = _joined(self._splits)
+        self.described.append(describe_clips(name, self._splits[-1]))
 
     def weights(self, takes: Dataset, sizes: np.ndarray) -> np.ndarray:
         """How often to draw each take of the training clips: by its size, scaled to its dataset's share."""
-        if self._shares is None:
+        if self.shares is None:
             return sizes
-        owners = self._owners[takes.data["clip"].to_numpy()]
-        return sizes * (np.array(self._shares) / np.bincount(owners, sizes))[owners]
+        owners = np.cumsum(list(map(len, self._splits))).searchsorted(takes.data["clip"].to_numpy(), side="right")
+        return sizes * (np.array(self.shares) / np.bincount(owners, sizes))[owners]
+
+    def fingerprint(self) -> str:
+        return " ".join(rows._fingerprint for rows in self._splits)
 
     def has_sound(self) -> bool:
-        return any(self.train["sound"][:])
+        return any(self.train.select_columns("sound")[:]["sound"])
 
     def has_hands(self) -> bool:
-        return any(
-            (np.diff(batch["features"].combine_chunks().offsets) > LAYOUT.width * batch["frames"].to_numpy()).any()
-            for batch in self.train.with_format("arrow").iter(256)
-        )
+        return bool(cached_takes(self.train, self.mirror).data["hands"].to_numpy().any())
 
 
 def _joined(splits: list[Dataset]) -> Dataset:
     return splits[0] if len(splits) == 1 else concatenate_datasets(splits)
-
-
-def write_demo_dataset(out: Path, each: int = 5) -> None:
-    """A few clips that the starter makes, for trying the recipes with no data."""
-    motions = load_pipeline("starter")(DEMO_PROMPTS * each, duration=4, seed=0)
-    clips = [Clip(f"demo{index}", motion.features, captions=[motion.caption]) for index, motion in enumerate(motions)]
-    save_prepared({"validation": clips[: len(DEMO_PROMPTS)], "train": clips[len(DEMO_PROMPTS) :]}, out)

@@ -7,7 +7,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, LlamaConfig, PreTr
 from motionupg.codecs.audio import DEFAULT_WAVTOKENIZER, AudioTokenizer, load_audio_tokenizer
 from motionupg.codecs.configuration import MotionTokenizerConfig
 from motionupg.model.configuration import STRUCTURE, TUNABLE, MotionLMConfig
-from motionupg.model.loading import audio_tokenizer_of, load_motion_tokenizer, locate, read_config
+from motionupg.model.loading import audio_tokenizer_name, audio_tokenizer_of, load_motion_tokenizer, locate, read_config
 from motionupg.model.modeling import MotionLM
 from motionupg.sentences.layouts import STEPS_PER_SECOND
 from motionupg.sentences.tasks import TASKS
@@ -40,8 +40,7 @@ def load_model(
     if args.learning_rate is None:
         args.learning_rate = 2e-4 if name else 2e-3
     if name is None:
-        with args.main_process_first():
-            backbone, tokenizer = _from_nothing(model_args, data)
+        backbone, tokenizer = _from_nothing(model_args, data)
         fields.setdefault("dropout", 0.1)
     else:
         config = read_config(name, model_args.model_revision)
@@ -57,7 +56,9 @@ def load_model(
         if isinstance(config, MotionLMConfig):
             _change(name, config, fields)
             model = MotionLM.from_pretrained(locate(name), config=config, **loading)
+            model.config.audio_tokenizer = audio_tokenizer_name(model)  # the new folder will hold no bundled one
             return _with_new_senses(model, model_args, listens), tokenizer
+        read_config(model_args.motion_tokenizer or "starter")  # a mistake in this should not wait for a download
         backbone = AutoModelForCausalLM.from_pretrained(locate(name), **loading)
     if model_args.motion_tokenizer is None:
         print("No --motion_tokenizer was given, so this run uses the starter's.")
@@ -108,4 +109,6 @@ def _with_new_senses(model: MotionLM, model_args: ModelArguments, listens: bool)
         return model
     if new_audio:
         model.config.tasks = [name for name in model.config.tasks or () if not TASKS[name].hears]
-    return model.grown(motion, new_audio or audio_tokenizer_of(model))
+    grown = model.grown(motion, new_audio or audio_tokenizer_of(model))
+    grown.config.history = getattr(model.config, "history", [])
+    return grown

@@ -5,17 +5,19 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from datasets import Dataset, Features, List, Value
+from datasets import Dataset, Features, List, Value, concatenate_datasets, disable_progress_bars
+from tqdm.auto import tqdm
 
 from motionupg.body.features import features_to_joints, joints_to_features
 from motionupg.body.skeleton import FPS
 from motionupg.body.transforms import mirror_joints, resample
-from motionupg.codecs.audio import CODES_PER_STEP, AudioTokenizer
+from motionupg.codecs.audio import CODES_PER_STEP, AudioTokenizer, WavTokenizer
 from motionupg.codecs.motion import MotionTokenizer, has_hands
 from motionupg.data.dataset import row_clip
 from motionupg.describing.operators import Fact, measure
@@ -23,8 +25,11 @@ from motionupg.formats.audio import unpack_audio
 from motionupg.motion.plan import Plan
 from motionupg.motion.words import mirror_words
 from motionupg.sentences.layouts import Sound
+from motionupg.training.reading import Reader
 
 CLIPS_PER_TASK = 16
+CLIPS_PER_SHARD = 4096
+TAKES_PER_BLOCK = 4096
 COLUMNS = Features(
     clip=Value("int32"),
     mirrored=Value("bool"),
@@ -92,19 +97,46 @@ def cached_takes(
     for path in [Path(__file__), *sorted(path for room in rooms for path in package.glob(f"{room}/*.py"))]:
         key.update(path.read_bytes())
 
-    def rows() -> Iterator[dict[str, Any]]:
-        work = _Variants(clips, mirror, speeds, tokenizer is not None, audio)
-        workers = min(os.cpu_count() or 1, len(work) // (4 * CLIPS_PER_TASK))
-        for batch in torch.utils.data.DataLoader(work, CLIPS_PER_TASK, num_workers=workers, collate_fn=_flatten):
+    on_device = audio if isinstance(audio, WavTokenizer) else None
+    if on_device and tokenizer:
+        on_device.model.to(tokenizer.device)
+    work = _Variants(clips, mirror, speeds, tokenizer is not None, None if on_device else audio)
+    rank, processes = int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1))
+    cores = (os.cpu_count() or 1) // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
+
+    def rows(first: int, progress: tqdm) -> Iterator[dict[str, Any]]:
+        some = torch.utils.data.Subset(work, range(first, min(first + CLIPS_PER_SHARD, len(work))))
+        workers = min(cores, len(some) // (4 * CLIPS_PER_TASK))
+        # With a generator of its own, whether the cache was warm changes no later random draw.
+        loading = {"num_workers": workers, "collate_fn": list, "generator": torch.Generator()}
+        for groups in torch.utils.data.DataLoader(some, CLIPS_PER_TASK, **loading):
+            for variants, wave in groups:
+                if on_device and wave:  # a forked worker cannot use the GPU
+                    heard = _heard(on_device, wave)
+                    for row in variants:
+                        row["sound_codes"] = heard
+            batch = [row for variants, _ in groups for row in variants]
             features = [row.pop("features") for row in batch]
             codes = tokenizer.encode(features) if tokenizer else [np.zeros(0)] * len(batch)
-            yield from ({**row, "codes": own.astype(np.int32).tobytes()} for row, own in zip(batch, codes, strict=True))
+            for row, own in zip(batch, codes, strict=True):
+                yield {**row, "codes": own.astype(np.int32).tobytes(), "sound": row["sound"] * bool(row["sound_codes"])}
+            progress.update(len(groups))
 
-    return Dataset.from_generator(rows, features=COLUMNS, fingerprint=key.hexdigest()[:32])
+    # Each process starts on shards of its own. `datasets` locks a shard while it is made, so none is made twice.
+    starts, shards = range(0, len(work), CLIPS_PER_SHARD), {}
+    with tqdm(
+        desc="Measuring and encoding", total=len(work), unit="clip", delay=2, leave=False, disable=rank > 0
+    ) as bar:
+        disable_progress_bars()
+        for first in sorted(starts, key=lambda first: (first // CLIPS_PER_SHARD - rank) % processes):
+            name = f"{key.hexdigest()[:24]}{first:08d}"
+            options = {"features": COLUMNS, "fingerprint": name, "writer_batch_size": TAKES_PER_BLOCK}
+            shards[first] = Dataset.from_generator(partial(rows, first, bar), **options)
+    return concatenate_datasets([shards[first] for first in starts])
 
 
-def _flatten(groups: list[list[dict[str, Any]]]) -> list[dict[str, Any]]:
-    return [row for group in groups for row in group]
+def _heard(audio: AudioTokenizer, packed: bytes) -> bytes:
+    return audio.encode(unpack_audio(packed)).astype(np.int32).tobytes()
 
 
 class _Variants(torch.utils.data.Dataset):
@@ -112,7 +144,7 @@ class _Variants(torch.utils.data.Dataset):
         self, clips: Dataset, mirror: bool, speeds: Sequence[float], with_features: bool, audio: AudioTokenizer | None
     ) -> None:
         self.audio = audio
-        self.clips, self.speeds, self.with_features = clips.with_format("numpy"), speeds, with_features
+        self.clips, self.speeds, self.with_features = Reader(clips.with_format("numpy")), speeds, with_features
         self.sides = (False, True) if mirror else (False,)
         # A source that holds its own mirror images would otherwise have each of them twice.
         facts = clips.select_columns(["recording", "start", "frames", "mirrored"])[:]
@@ -127,11 +159,12 @@ class _Variants(torch.utils.data.Dataset):
     def __len__(self) -> int:
         return len(self.indices)
 
-    def __getitem__(self, position: int) -> list[dict[str, Any]]:
+    def __getitem__(self, position: int) -> tuple[list[dict[str, Any]], bytes]:
+        """A clip's rows, and its audio."""
         index = self.indices[position]
         clip = row_clip(self.clips[index])
         original = features_to_joints(clip.features)
-        heard = self.audio.encode(unpack_audio(clip.audio)) if self.audio and clip.audio else np.zeros(0)
+        heard = _heard(self.audio, clip.audio) if self.audio and clip.audio else b""
         rows = []
         for mirrored in self.sides:
             texts = {
@@ -152,10 +185,10 @@ class _Variants(torch.utils.data.Dataset):
                         "excerpt": clip.excerpt,
                         "facts": json.dumps(measure(joints)),
                         "features": features,
-                        "sound": clip.sound if len(heard) else "",
-                        "sound_codes": heard.astype(np.int32).tobytes(),
+                        "sound": clip.sound,
+                        "sound_codes": heard,
                         "hands": has_hands(clip.features),
                         **texts,
                     }
                 )
-        return rows
+        return rows, clip.audio

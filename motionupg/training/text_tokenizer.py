@@ -10,6 +10,7 @@ from motionupg.codecs.text import train_text_tokenizer
 from motionupg.describing.phrasing import phrase, summarize
 from motionupg.motion.finemotion import to_template
 from motionupg.sentences.tasks import TASKS
+from motionupg.training.reading import Reader
 from motionupg.training.takes import Take, read_facts
 
 VOCABULARY_SIZE = 3072
@@ -21,9 +22,9 @@ def text_tokenizer_for(takes: Dataset, vocab_size: int = VOCABULARY_SIZE) -> Any
 
 
 def _corpus(takes: Dataset) -> Iterator[str]:
-    rng = random.Random(0)
-    for row in takes.select(sorted(rng.sample(range(len(takes)), min(len(takes), MAX_TAKES)))):
-        take = Take(**row)
+    rng, rows = random.Random(0), Reader(takes)
+    for index in sorted(rng.sample(range(len(takes)), min(len(takes), MAX_TAKES))):
+        take = Take(**rows[index])
         facts = read_facts(take.facts)
         yield from take.captions + take.paragraphs
         yield to_template(take.snippets[:4])

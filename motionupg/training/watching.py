@@ -13,6 +13,7 @@ from motionupg.describing.frames import frame_sheet
 from motionupg.evaluation.clips import select_clips
 from motionupg.evaluation.evaluate import validation_scores
 from motionupg.evaluation.evaluator_loading import dataset_evaluator
+from motionupg.evaluation.metrics import POOL, require
 from motionupg.formats.files import replacing
 from motionupg.formats.player import page_html, player_block
 from motionupg.inference.pipeline import MotionGenerationPipeline
@@ -32,8 +33,11 @@ class Watcher:
         self.model, self.tokenizer, self.prompts = model, tokenizer, watch.sample_prompts
         by_fid = (args.metric_for_best_model or "").removeprefix("eval_") in ("fid", "r_at_3")
         self.clips = []
+        if by_fid and args.eval_strategy == "no":
+            raise ValueError("choosing the best checkpoint needs evaluations: pass --eval_strategy steps")
         if count := watch.fid_clips or (FID_CLIPS if by_fid else 0):
             self.clips = select_clips(load_prepared(dataset), "validation", limit=count)
+            require("FID while training", len(self.clips), POOL if "r_at_3" in str(args.metric_for_best_model) else 2)
             with args.main_process_first():
                 self.evaluator = dataset_evaluator(dataset, str(args.device))
 

@@ -20,6 +20,7 @@ from motionupg.describing.operators import crop_facts
 from motionupg.describing.phrasing import phrase, thin
 from motionupg.motion.plan import SNIPPET_SECONDS, Plan
 from motionupg.training.drawing import Pool, read_take
+from motionupg.training.reading import Reader
 from motionupg.training.takes import Take, read_facts
 
 WINDOW_STEPS = 16
@@ -43,8 +44,8 @@ class Windows(torch.utils.data.Dataset):
     def __init__(
         self, clips: Dataset, takes: Dataset, weights: np.ndarray, config: MotionTokenizerConfig, seed: int
     ) -> None:
-        self.clips = clips.select_columns(["features", "frames"]).with_format("numpy")
-        self.takes, self.semantic, self.seed = takes, config.semantic, seed
+        self.clips = feature_reader(clips)
+        self.takes, self.semantic, self.seed = Reader(takes), config.semantic, seed
         self.pool, self.handed = Pool(weights), Pool(weights * takes.data["hands"].to_numpy() * config.hands)
         self.steps = math.ceil(takes.data["frames"].to_numpy().sum() / FRAMES_PER_STEP)
 
@@ -75,6 +76,10 @@ class Windows(torch.utils.data.Dataset):
         return take, first, mirror_features(features) if take.mirrored else features
 
 
+def feature_reader(clips: Dataset) -> Reader:
+    return Reader(clips.select_columns(["features", "frames"]).with_format("numpy"))
+
+
 def collate_windows(windows: Sequence[Window], config: MotionTokenizerConfig, body: bool = True) -> dict[str, Any]:
     clips, captions, plans, handed = zip(*windows, strict=True)
     batch: dict[str, Any] = {}
@@ -90,10 +95,10 @@ def collate_windows(windows: Sequence[Window], config: MotionTokenizerConfig, bo
 
 def feature_statistics(clips: Dataset) -> tuple[np.ndarray, np.ndarray]:
     """Each column's mean and, as in HumanML3D, its block's average deviation, over clips and their mirrors."""
-    some = clips.select(range(0, len(clips), -(-len(clips) // STATISTICS_CLIPS))).with_format("numpy")
+    rows = feature_reader(clips)
     frames, total, squares = 0, np.zeros(LAYOUT.width), np.zeros(LAYOUT.width)
-    for row in some.select_columns(["features", "frames"]):
-        features = settle_ends(body_features(clip_features(row))).astype(np.float64)
+    for index in range(0, len(clips), -(-len(clips) // STATISTICS_CLIPS)):
+        features = settle_ends(body_features(clip_features(rows[index]))).astype(np.float64)
         both = np.concatenate([features, mirror_features(features)])
         frames, total, squares = frames + len(both), total + both.sum(0), squares + np.square(both).sum(0)
     mean = total / frames

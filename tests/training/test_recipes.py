@@ -6,11 +6,11 @@ import tiny
 import transformers
 from huggingface_hub import snapshot_download
 from poses import walking
-from recipes import run
 
 from motionupg import Motion
 from motionupg.codecs.motion import MotionTokenizer
 from motionupg.inference.pipeline import load_pipeline
+from recipes import run
 
 QUICK = {"max_steps": 2, "per_device_train_batch_size": 4, "save_strategy": "no", "disable_tqdm": True}
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"

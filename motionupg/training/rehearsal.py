@@ -1,0 +1,59 @@
+"""Clips that a model generates itself: to keep its skills while it learns a few new takes, or to try the recipes."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import datasets
+from tqdm.auto import tqdm
+
+from motionupg.data.dataset import Clip, save_prepared
+from motionupg.evaluation.evaluator import weights_digest
+from motionupg.inference.pipeline import BATCH_SIZE, MotionGenerationPipeline, load_pipeline
+
+DEMO_PROMPTS = (
+    "a person walks forward",
+    "a person walks backwards",
+    "a person runs",
+    "a person jumps",
+    "a person waves with the right hand",
+    "a person crouches down",
+)
+SKILLS = (
+    *DEMO_PROMPTS,
+    *("walk", "run", "jump", "a man walks", "someone strolls ahead", "a person jumps up and down"),
+    *("a person hops forward", "someone jogs in a circle", "a person walks and then turns left"),
+    *("a person turns round", "a person steps to the left", "a person climbs the stairs"),
+    *("someone kicks with the left leg", "a man throws a punch", "a person throws a ball"),
+    *("a person lifts the left arm high", "someone stretches both arms out", "a person picks something up"),
+    *("a man sits down", "a person stands and waits", "a person dances", "someone bows"),
+    *("a person does jumping jacks", "a person stands on one leg"),
+)
+SECONDS = (4, 3, 5)
+
+
+def generated_clips(pipe: MotionGenerationPipeline, prompts: Sequence[str], count: int) -> Iterator[Clip]:
+    longest = min(SECONDS[-1], pipe.model.config.max_motion_steps / 5)
+    for first in tqdm(range(0, count, BATCH_SIZE), "Generating clips", unit="batch", delay=2, leave=False):
+        numbers = range(first, min(first + BATCH_SIZE, count))
+        durations = [min(SECONDS[number // len(prompts) % len(SECONDS)], longest) for number in numbers]
+        motions = pipe([prompts[number % len(prompts)] for number in numbers], duration=durations, seed=first)
+        for number, motion in zip(numbers, motions, strict=True):
+            yield Clip(f"generated{number}", motion.features, captions=[motion.caption])
+
+
+def rehearsal_dataset(pipe: MotionGenerationPipeline, prompts: Sequence[str] | None, count: int) -> Path:
+    """Made once for these weights and prompts, and kept in the cache of `datasets`."""
+    prompts = prompts or SKILLS
+    key = json.dumps([weights_digest(pipe.model), str(pipe.defaults), prompts, count, SECONDS])
+    folder = Path(datasets.config.HF_DATASETS_CACHE, "motionupg", hashlib.sha256(key.encode()).hexdigest()[:16])
+    if not folder.exists():
+        save_prepared({"train": generated_clips(pipe, prompts, count)}, folder)
+    return folder
+
+
+def write_demo_dataset(out: Path, each: int = 5) -> None:
+    """A few clips that the starter makes, for trying the recipes with no data."""
+    clips = list(generated_clips(load_pipeline("starter"), DEMO_PROMPTS, each * len(DEMO_PROMPTS)))
+    save_prepared({"validation": clips[: len(DEMO_PROMPTS)], "train": clips[len(DEMO_PROMPTS) :]}, out)

@@ -1,0 +1,46 @@
+"""What DeepSpeed may cast and partition, and what it must leave whole."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import transformers
+from torch import nn
+from transformers.integrations.deepspeed import unset_hf_deepspeed_config
+
+CODEC = "motion_tokenizer"
+
+
+@contextmanager
+def codec_set_aside(trainer: transformers.Trainer, model: nn.Module) -> Iterator[None]:
+    """Under DeepSpeed the frozen motion tokenizer is a plain attribute, which is neither rounded nor partitioned."""
+    aside = trainer.is_deepspeed_enabled and CODEC in model._modules
+    if aside:
+        vars(model)[CODEC] = model._modules.pop(CODEC)
+    try:
+        yield
+    finally:
+        if aside:
+            model._modules[CODEC] = vars(model).pop(CODEC)
+
+
+def codec_weights(model: nn.Module) -> dict:
+    """What the model's own state_dict lacks while its motion tokenizer is set aside."""
+    return vars(model)[CODEC].state_dict(prefix=f"{CODEC}.") if CODEC in vars(model) else {}
+
+
+@contextmanager
+def whole_weights(trainer: transformers.Trainer) -> Iterator[None]:
+    """Every process must enter this. Within it, a model under ZeRO-3 can be sampled, merged and saved like any."""
+    engine = trainer.model_wrapped
+    if not (trainer.is_deepspeed_enabled and engine.zero_optimization_stage() == 3):
+        yield
+        return
+
+    import deepspeed
+    from trl.models.utils import add_hooks, remove_hooks
+
+    unset_hf_deepspeed_config()
+    with deepspeed.zero.GatheredParameters(list(engine.parameters())):
+        remove_hooks(engine)
+        yield
+        add_hooks(engine)
