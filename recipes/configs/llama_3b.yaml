@@ -1,5 +1,6 @@
-# The recommended large model. One file serves both stages:
-#   recipes/pretrain.py --config THIS, then recipes/instruct.py --config THIS --model_name_or_path runs/base
+# The recommended large model. Llama 3.2 is gated; smollm2.yaml is not. One file serves both stages:
+#   recipes/pretrain.py --config THIS --dataset DATA
+#   recipes/instruct.py --config THIS --dataset DATA --model_name_or_path runs/base
 model_name_or_path: meta-llama/Llama-3.2-3B-Instruct
 motion_tokenizer: runs/tokenizer
 dtype: bfloat16
@@ -10,3 +11,12 @@ lora_r: 64
 lora_alpha: 128
 lora_dropout: 0.05
 per_device_train_batch_size: 32
+learning_rate: 2.0e-4
+row_lr_scale: 10  # the new rows start from nothing
+max_length: 1024
+max_steps: 20000
+layer_decay: 0.6
+logging_steps: 100
+eval_strategy: steps
+eval_steps: 2000
+save_steps: 1000
