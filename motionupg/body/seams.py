@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.linalg import solveh_banded
+from scipy.ndimage import maximum_filter1d
 from scipy.spatial.transform import Rotation
 
 from motionupg.body.rotations import length, ramp
@@ -40,8 +41,10 @@ def smooth_seams(values: np.ndarray, seams: Sequence[int], free: slice, fps: flo
     middles = np.arange(1, frames - 1)
     away = np.abs(middles[:, None] + 0.5 - np.array(seams)).min(axis=1)
     stiffness = 1 + calm * ramp(away / fps, _CALM_SECONDS, 0) ** 2
-    # Across a seam the difference is the mismatch itself, so none of it is kept.
-    unwanted = np.diff(flat, 2, axis=0) * (stiffness - (away > 1))[:, None]
+    bends = np.diff(flat, 2, axis=0)
+    # Across a seam a bend holds the mismatch as well, so no more of it is kept than the frames beside it show.
+    usual = maximum_filter1d(np.abs(bends) * (away > 1)[:, None], 5, axis=0)
+    unwanted = bends * stiffness[:, None] - bends.clip(-usual, usual)
 
     bands, push = np.zeros((3, frames)), np.zeros_like(flat, dtype=np.float64)
     stencil = (1, -2, 1)
