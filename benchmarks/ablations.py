@@ -69,14 +69,27 @@ def read_yaml(text: str, name: object) -> Any:
         raise ValueError(f"{name} is not valid YAML: {error}") from error
 
 
-def read_config(path: Path) -> dict[str, Any]:
+def check_mapping(value: Any, name: object) -> None:
+    if not isinstance(value, dict):
+        raise ValueError(f"{name} must be a mapping, not {value!r}")
+
+
+def read_config(path: Path, extending: Sequence[Path] = ()) -> dict[str, Any]:
     """`extends` names a config beside this one, whose keys hold unless this one has them too."""
-    config = read_yaml(read_text(path), path)
-    if not isinstance(config, dict):
-        raise ValueError(f"{path} must be a mapping with the keys {', '.join(KEYS)}")
-    base = read_config(path.parent / config.pop("extends")) if "extends" in config else {key: {} for key in KEYS}
+    if path.resolve() in extending:
+        raise ValueError(f"{path} extends itself")
+    config, base = read_yaml(read_text(path), path), {key: {} for key in KEYS} | {"title": path.stem}
+    check_mapping(config, path)
+    if "extends" in config:
+        base = read_config(path.parent / str(config.pop("extends")), [*extending, path.resolve()])
     check_choices(f"key of {path}", config, KEYS)
     config = base | config
+    for key in KEYS[1:]:
+        check_mapping(config[key], f"{key} in {path}")
+    for name, flags in (config["tokenizers"] | config["models"]).items():
+        check_mapping(flags, f"{name} in {path}")
+    if any(str(column).count(".") != 2 for column in config["columns"]):
+        raise ValueError(f"a column in {path} is SECTION.ROW.METRIC, a place among the scores of report.json")
     check_choices(f"row of {path}", config["rows"], [*config["tokenizers"], *config["models"]])
     check_choices(f"metric of {path}", [name.split(".")[-1] for name in config["columns"]], list(METRICS))
     return config
@@ -174,7 +187,7 @@ def summarise(config: Mapping[str, Any], reports: Mapping[str, Any]) -> dict[str
     evaluators = {name for report in reports.values() for name in [report["evaluator"]] if name}
     if len(evaluators) > 1:
         raise ValueError(f"the rows were scored by different evaluators: {', '.join(sorted(evaluators))}")
-    rows = {config["rows"][name]: figures(report) for name, report in reports.items()}
+    rows = {str(config["rows"][name]): figures(report) for name, report in reports.items()}
     return {
         "title": config["title"],
         "columns": config["columns"],
@@ -189,13 +202,13 @@ def summarise(config: Mapping[str, Any], reports: Mapping[str, Any]) -> dict[str
 
 
 def as_markdown(summary: Mapping[str, Any]) -> str:
-    lines = [["", *summary["columns"].values()]]
+    lines = [["", *map(str, summary["columns"].values())]]
     for label, figures in summary["rows"].items():
         lines.append([label, *(cell(column.split(".")[-1], figure) for column, figure in figures.items())])
     data, protocol = summary["dataset"], summary["protocol"]
     setting = f"{data['name']}, {protocol['split']} split, {protocol['repeats']} repeat(s), one training seed."
     setting += f" Evaluator: {summary['evaluator']}." if summary["evaluator"] else ""
-    return "\n\n".join([summary["title"], markdown_table(lines), setting, *summary["notes"]])
+    return "\n\n".join([str(summary["title"]), markdown_table(lines), setting, *summary["notes"]])
 
 
 def parse_arguments() -> argparse.Namespace:
