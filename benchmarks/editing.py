@@ -12,7 +12,7 @@ from scipy.spatial.transform import Rotation
 from motionupg.apps.cli import one_line_errors
 from motionupg.apps.evaluate import add_model_arguments, sampling
 from motionupg.body.parts import PARTS
-from motionupg.body.rotations import aim, turn_about_y
+from motionupg.body.rotations import aim, dot, turn_about_y, unit
 from motionupg.body.skeleton import FPS, Joint
 from motionupg.body.transforms import facing
 from motionupg.data.dataset import load_prepared
@@ -203,7 +203,7 @@ def rig_report(pipe, path: str, options: dict) -> str:
         return Animation.of(replace(bvh, values=bvh.values[take.first_frame :]), take.fps).rotations
 
     def degrees(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-        return np.degrees(Rotation.from_matrix(first.mT @ second).magnitude())
+        return Rotation.from_matrix(first.mT @ second).as_rotvec(degrees=True)
 
     old, rig, kept, steps = turns(take.bvh), take.bvh.rig, [], []
     times = np.arange(len(old)) * FPS / take.fps
@@ -212,11 +212,14 @@ def rig_report(pipe, path: str, options: dict) -> str:
         joints = next(part.joints for part in PARTS if part.name == f"{side}_{limb}")
         nodes = [take.match[joint] for joint in joints[:-1] if joint in take.match]
         new = turns(result.take.bvh)
-        kept.append(degrees(old, new)[~(within[:, None] & np.isin(range(len(rig.names)), nodes))].max())
-        steps.append(degrees(new[:-1, nodes], new[1:, nodes])[within[1:]].max())
+        kept.append(
+            np.linalg.norm(degrees(old, new), axis=-1)[~(within[:, None] & np.isin(range(len(rig.names)), nodes))].max()
+        )
+        bones = unit(rig.offsets[[rig.children[node][0] for node in nodes]])
+        steps.append(np.abs(dot(degrees(new[:-1, nodes], new[1:, nodes]), bones))[within[1:]].max())
     return (
         f"{len(cases)} edits of a take at {take.fps:g} fps with {len(take.fingers)} finger joints: untouched channels "
-        f"turn by {max(kept):.4f} degrees at most, and edited joints by {max(steps):.1f} degrees from frame to frame"
+        f"turn by {max(kept):.4f} degrees at most, and edited bones roll by {max(steps):.1f} degrees a frame at most"
     )
 
 

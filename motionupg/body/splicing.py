@@ -14,6 +14,7 @@ from motionupg.body.kinematics import bones_of, pose_chain, world_rotations
 from motionupg.body.legs import bend_legs
 from motionupg.body.parts import PART_NAMES, PARTS
 from motionupg.body.placing import Move
+from motionupg.body.rolls import steady_rolls
 from motionupg.body.rotations import Y, ramp, rotate, turn_about_y
 from motionupg.body.seams import HELD, accelerations, bridge, bridge_rotations, smooth_rotations, smooth_seams
 from motionupg.body.skeleton import FPS, HAND_PARENTS, WRISTS, Joint
@@ -117,7 +118,7 @@ def _middle(head: np.ndarray, old: np.ndarray | None, made: np.ndarray, tail: np
         )
     else:
         pose = _Pose.of(old)
-    new = _Pose.of(made)
+    new = _Pose.of(steady_rolls(made))
     pose.rotations[:, changed] = new.rotations[:, changed]
     if Joint.PELVIS in changed:
         pose.translations[:, Joint.PELVIS] = new.translations[:, Joint.PELVIS]

@@ -13,7 +13,7 @@ from motionupg.sentences.layouts import STEPS_PER_SECOND
 CONTEXT_STEPS = 2 * STEPS_PER_SECOND
 # A sentence counts down to its end, where a model tends to come to rest. So an inner one is left unfinished.
 UNFINISHED_STEPS = 2 * STEPS_PER_SECOND
-OPENING_STEPS = 4
+OPENING_STEPS = (4, 10, 22)
 
 
 class Cut(NamedTuple):
@@ -26,15 +26,16 @@ class Cut(NamedTuple):
 
 
 def cuts(steps: int, longest: int, opening: bool) -> Iterator[Cut]:
-    """Sentences that start on whole seconds. With `opening`, a long motion's first few steps come on their own."""
+    """Sentences that start on whole seconds. With `opening`, a long motion's first steps come in small lots."""
     first = new = 0
     if steps > longest:
         longest -= longest % STEPS_PER_SECOND
         context = min(CONTEXT_STEPS, longest - STEPS_PER_SECOND)
         unfinished = min(UNFINISHED_STEPS, longest - STEPS_PER_SECOND - context)
-        if opening:
-            new = OPENING_STEPS
-            yield Cut(0, 0, new, longest)
+        for stop in OPENING_STEPS if opening else ():
+            if stop < longest - unfinished:
+                yield Cut(0, new, stop, longest)
+                new = stop
         while first + longest < steps:
             stop = first + longest - unfinished
             yield Cut(first, new, stop, first + longest)

@@ -9,7 +9,8 @@ from motionupg.body.binding import Binding
 from motionupg.body.kinematics import pose_chain
 from motionupg.body.placing import Move
 from motionupg.body.posing import at_rate, nodes_driven_by, pose_rig
-from motionupg.body.rotations import Y, rotate, turn_about_y
+from motionupg.body.rolls import roll_corrections
+from motionupg.body.rotations import Y, rotate, turn_about_y, unit
 from motionupg.body.seams import HELD, bridge, bridge_rotations, smooth_rotations, smooth_seams
 from motionupg.body.skeleton import FPS, Joint
 from motionupg.body.splicing import BLEND, Splice
@@ -107,7 +108,9 @@ def _blended(
     nodes = sorted({*nodes_driven_by(binding, changed), *([hub] if rooted else [])})
     path = _world(pose)[0][:, hub]
     places, turns = _world(new)
-    _aim(Animation(pose.rig, pose.translations[free], pose.rotations[free], take.fps), turns, nodes)
+    middle = Animation(pose.rig, pose.translations[free], pose.rotations[free], take.fps)
+    _aim(middle, turns, nodes)
+    _steady(middle, nodes)
     pose.rotations[:, nodes] = smooth_rotations(pose.rotations[:, nodes], seams, free, take.fps)
     result = pieces[1].copy()
     _write(take, result, pose.rotations[free], nodes)
@@ -143,6 +146,18 @@ def _aim(pose: Animation, turns: np.ndarray, nodes: list[int]) -> None:
         if node in nodes:
             pose.rotations[:, node] = above.mT @ turns[:, node]
         world[:, node] = above @ pose.rotations[:, node]
+
+
+def _steady(pose: Animation, nodes: list[int]) -> None:
+    """Spread these bones' sudden rolls, in place. No joint moves: the next bone takes up the difference."""
+    for node in nodes:
+        if len(pose.rig.children[node]) == 1:
+            child = pose.rig.children[node][0]
+            axis = unit(pose.translations[0, child])
+            roll = from_vectors(roll_corrections(pose.rotations[:, [node]], axis, pose.fps)[:, 0] * axis)
+            pose.rotations[:, node] = pose.rotations[:, node] @ roll
+            if child in nodes:
+                pose.rotations[:, child] = roll.mT @ pose.rotations[:, child]
 
 
 def _mover_path(binding: Binding, pose: Animation, path: np.ndarray) -> np.ndarray:

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 from handed import grasping
-from poses import bone_lengths, jumping, lying, raising_hand, standing, turning, walking
+from poses import bone_lengths, jumping, lying, pose, raising_hand, standing, turning, walking
+from scipy.spatial.transform import Rotation
 
+from motionupg.body.kinematics import solve_rotations
 from motionupg.body.parts import PARTS
 from motionupg.body.placing import Move, after, onto
 from motionupg.body.seams import accelerations, smooth_seams
@@ -92,3 +94,13 @@ def test_a_new_leg_stays_out_of_the_floor():
     assert crouching[0, Joint.PELVIS, 1] < standing(1)[0, Joint.PELVIS, 1] - 0.08
     assert result[40:60, :, 1].min() > -0.005
     np.testing.assert_allclose(result[:, PARTS[2].joints], crouching[:, PARTS[2].joints], atol=1e-5)
+
+
+def test_an_elbow_that_suddenly_folds_the_other_way_does_not_flip_the_arm():
+    def quickest_turn(joints):
+        turns = solve_rotations(joints)[1][:, Joint.LEFT_SHOULDER]
+        return np.degrees(Rotation.from_matrix(turns[:-1].mT @ turns[1:]).magnitude()).max()
+
+    made = pose(50, {Joint.LEFT_SHOULDER: (np.repeat([-60, 70], 25), 0, 0), Joint.LEFT_ELBOW: (0, -50, 0)})
+    assert quickest_turn(made) > 100
+    assert quickest_turn(replaced(pose(100), made, 25, ["left_arm"])) < 30

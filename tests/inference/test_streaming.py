@@ -36,14 +36,16 @@ def test_rendering_in_blocks_gives_what_rendering_at_once_does():
     walk = walking(40)
     walk[..., 0] += 0.002 * np.arange(800)[:, None]
     features, renderer = joints_to_features(walk), Renderer(800, locks_feet=True)
-    blocks = [renderer.render(features[4 * renderer.first_step : 4 * stop]) for stop in (4, *range(40, 200, 30), 200)]
+    blocks = [
+        renderer.render(features[4 * renderer.first_step : 4 * stop]) for stop in (4, 10, 22, *range(40, 200, 30), 200)
+    ]
     np.testing.assert_allclose(np.concatenate(blocks), start_at_origin(lock_feet(walk, features[:, -4:])), atol=2e-3)
 
 
 def test_a_stream_joined_is_the_plain_call(pipe):
     asked = {"plan": "0-6s: a person walks\n6-15.1s: a person turns right", "seed": 1}
     blocks = list(pipe.stream(**asked))
-    assert len(blocks) == 3
+    assert len(blocks) == 5
     np.testing.assert_array_equal(np.concatenate(blocks), pipe(**asked).joints)
 
 
@@ -56,7 +58,7 @@ def test_a_day_long_stream_starts_at_once_and_writes_plans_as_it_goes(pipe, monk
 
 def test_a_stream_holds_no_more_memory_as_it_goes_on(pipe):
     stream, held = pipe.stream("walk", duration=3600, seed=0, lock_feet=False), []
-    list(islice(stream, 5))
+    list(islice(stream, 7))
     tracemalloc.start()
     for _ in islice(stream, 6):
         held.append(tracemalloc.get_traced_memory()[0])
