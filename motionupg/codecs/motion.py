@@ -97,7 +97,8 @@ class MotionTokenizer(PreTrainedModel):
         return digest.hexdigest()
 
     def _latents(self, features: Tensor, mask: Tensor) -> Tensor:
-        normed = F.pad((features - self.mean) / self.std, (0, 1))[..., self.columns]
+        # Inside a 16-bit model, transformers loads every buffer of this one as float32.
+        normed = F.pad((features - self.mean) / self.std, (0, 1))[..., self.columns.long()]
         return (self.encoders(normed.transpose(1, 2), mask).transpose(1, 2) * mask[..., None]).float()
 
     def _features(self, quantized: Tensor, mask: Tensor, cues: dict[str, Tensor] | None) -> Tensor:

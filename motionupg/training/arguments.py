@@ -75,6 +75,8 @@ class TrainingArguments(transformers.TrainingArguments):
             self.max_steps: int = self.DEFAULT_STEPS
         # Without this, two CPU processes would each run a training of their own.
         self.use_cpu: bool = self.use_cpu or not torch.accelerator.is_available()
+        if self.use_cpu:
+            os.environ.setdefault("DS_ACCELERATOR", "cpu")  # else DeepSpeed, if installed, warns or takes the GPU
         if self.dataloader_num_workers is None:
             cores = (os.cpu_count() or 1) // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
             self.dataloader_num_workers = 0 if self.use_cpu else min(max(cores - 2, 0), 14)

@@ -45,7 +45,9 @@ class Console(TrainerCallback):
         steps, seconds = state.global_step - self.first_step, time.monotonic() - self.since
         if steps == 0:
             self.since = time.monotonic()
-        elif not self.foretold and (steps >= min(TIMED_STEPS, state.max_steps / 10) or seconds >= TIMED_SECONDS):
+        elif not (self.foretold or control.should_training_stop) and (
+            steps >= min(TIMED_STEPS, state.max_steps / 10) or seconds >= TIMED_SECONDS
+        ):
             self.foretold, left = True, state.max_steps - state.global_step
             say(args, f"Expected time: {spoken_time(left * seconds / steps)} for the other {left:,} steps.")
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
-import transformers
 from torch import nn
 from transformers.integrations.deepspeed import unset_hf_deepspeed_config
 
@@ -11,8 +11,9 @@ CODEC = "motion_tokenizer"
 
 
 @contextmanager
-def codec_set_aside(trainer: transformers.Trainer, model: nn.Module) -> Iterator[None]:
+def codec_set_aside(trainer: Any) -> Iterator[None]:
     """Under DeepSpeed the frozen motion tokenizer is a plain attribute, which is neither rounded nor partitioned."""
+    model = trainer.core
     aside = trainer.is_deepspeed_enabled and CODEC in model._modules
     if aside:
         vars(model)[CODEC] = model._modules.pop(CODEC)
@@ -29,7 +30,7 @@ def codec_weights(model: nn.Module) -> dict:
 
 
 @contextmanager
-def whole_weights(trainer: transformers.Trainer) -> Iterator[None]:
+def whole_weights(trainer: Any) -> Iterator[None]:
     """Every process must enter this. Within it, a model under ZeRO-3 can be sampled, merged and saved like any."""
     engine = trainer.model_wrapped
     if not (trainer.is_deepspeed_enabled and engine.zero_optimization_stage() == 3):
@@ -41,6 +42,8 @@ def whole_weights(trainer: transformers.Trainer) -> Iterator[None]:
 
     unset_hf_deepspeed_config()
     with deepspeed.zero.GatheredParameters(list(engine.parameters())):
-        remove_hooks(engine)
+        with codec_set_aside(trainer):
+            remove_hooks(engine)
         yield
-        add_hooks(engine)
+        with codec_set_aside(trainer):
+            add_hooks(engine)

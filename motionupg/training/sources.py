@@ -1,5 +1,6 @@
 """The data of a run: one prepared dataset, or several mixed by weight."""
 
+import os
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,7 @@ class TrainingData:
         if not args.dataset:
             raise ValueError("name a dataset with --dataset; `motionupg prepare` makes one")
         datasets, dropped = load_mixture(args.dataset)
-        if dropped:
+        if dropped and os.environ.get("RANK", "0") == "0":
             print(f"Dropped {dropped:,} training clips whose recording, or its mirror, is held out in some dataset.")
         for path, dataset in zip(args.dataset, datasets, strict=True):
             if "train" not in dataset:

@@ -95,7 +95,7 @@ class Trainer(transformers.Trainer):
             + (f"\nResuming from {resume}." if resume else "")
         )
         transformers.logging.disable_progress_bar()  # one for each file that a checkpoint writes
-        with codec_set_aside(self, self.core):
+        with codec_set_aside(self):
             self.train(resume_from_checkpoint=resume and str(resume))
 
     def finish(self, write: Callable[[Path], None] | None = None) -> None:
@@ -150,6 +150,11 @@ class Trainer(transformers.Trainer):
             for group in self.optimizer.param_groups:
                 group["lr"] *= ratio
 
+    def _run_epoch(self, **arguments: Any) -> None:
+        """Resumed from its very last checkpoint, transformers would take one step more."""
+        if self.state.global_step < self.state.max_steps:
+            super()._run_epoch(**arguments)
+
     def training_step(self, model: Any, inputs: dict, *args: Any, **kwargs: Any) -> torch.Tensor:
         self._last_batch = inputs
         return super().training_step(model, inputs, *args, **kwargs)
@@ -159,8 +164,9 @@ class Trainer(transformers.Trainer):
         if control.should_save or control.should_evaluate or last:
             # A step's loss comes before its update, so the weights that are about to be kept get a trial of their own.
             model = self.model_wrapped if self.is_deepspeed_enabled else self.model
+            model.eval()
             with torch.compiler.set_stance("force_eager"):
-                self._require_finite(loss + self.prediction_step(model.eval(), dict(self._last_batch), True)[0])
+                self._require_finite(loss + self.prediction_step(model, dict(self._last_batch), True)[0])
         elif control.should_log:
             self._require_finite(loss)
         super()._maybe_log_save_evaluate(loss, *args, **kwargs)

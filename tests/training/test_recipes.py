@@ -2,7 +2,6 @@ import json
 
 import numpy as np
 import pytest
-import tiny
 import transformers
 from huggingface_hub import snapshot_download
 from poses import walking
@@ -10,34 +9,9 @@ from poses import walking
 from motionupg import Motion
 from motionupg.codecs.motion import MotionTokenizer
 from motionupg.inference.pipeline import load_pipeline
-from recipes import run
+from recipes import QUICK, run
 
-QUICK = {"max_steps": 2, "per_device_train_batch_size": 4, "save_strategy": "no", "disable_tqdm": True}
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-
-
-@pytest.fixture(scope="module")
-def home(tmp_path_factory):
-    return tmp_path_factory.mktemp("recipes")
-
-
-@pytest.fixture(scope="module")
-def data(home):
-    return tiny.dataset(home / "data")
-
-
-@pytest.fixture(scope="module")
-def tokenizer(home, data):
-    return run("tokenizers/train_motion.py", dataset=data, output_dir=home / "tokenizer", **tiny.TOKENIZER, **QUICK)
-
-
-@pytest.fixture(scope="module")
-def base(home, data, tokenizer):
-    text = run("tokenizers/train_text.py", dataset=data, output_dir=home / "text", vocab_size=400)
-    flags = QUICK | {"max_steps": 30, "logging_steps": 10, "eval_strategy": "steps", "eval_steps": 30}
-    flags |= {"save_strategy": "steps", "save_steps": 30, "report_to": "tensorboard", "learning_rate": 1e-2}
-    model = {"motion_tokenizer": tokenizer, "text_tokenizer": text, "architecture": tiny.LLAMA}
-    return run("recipes/pretrain.py", dataset=data, output_dir=home / "base", **model, **flags)
 
 
 def history(checkpoint):
@@ -64,9 +38,7 @@ def test_each_evaluation_reports_every_tasks_loss_and_sample_motions(base):
     assert "samples/a person jumps" in events.Tags()["images"]
 
 
-def test_instruction_tuning_gives_a_merged_model_and_an_adapter_that_agree(home, data, base):
-    flags = QUICK | {"max_steps": 5, "lora_r": 4, "learning_rate": 1e-2}
-    tuned = run("recipes/instruct.py", dataset=data, model_name_or_path=base, output_dir=home / "tuned", **flags)
+def test_instruction_tuning_gives_a_merged_model_and_an_adapter_that_agree(base, tuned):
     before, merged, adapted = (load_pipeline(path) for path in (base, tuned, tuned / "adapter"))
     joints = [pipe("walk", plan="0-1s: turn", seed=0, duration=1).joints for pipe in (before, merged, adapted)]
     np.testing.assert_allclose(joints[1], joints[2], atol=1e-4)
