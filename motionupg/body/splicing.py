@@ -35,6 +35,8 @@ class Splice(NamedTuple):
     """How the frames after the span were moved."""
     changed: list[int]
     """The joints whose rotations are new. With the pelvis among them, so is the path."""
+    calm: float
+    """What `smooth_seams` needed."""
 
 
 class _Pose(NamedTuple):
@@ -81,10 +83,11 @@ def splice(
     seams = sorted({len(head), frames - len(tail)} - {0, frames})
     free = slice(min(HELD, len(head)), frames - min(HELD, len(tail)))
     joints = np.concatenate([before, np.zeros((len(made), count, 3)), after], dtype=np.float32)
-    if seams or len(made):
-        window = joints[len(before) - len(head) :]
-        window[free] = _calmest_needed(pose, changed, seams, free, limit)[free]
-    return Splice(joints, later, changed)
+    if not (seams or len(made)):
+        return Splice(joints, later, changed, 0)
+    calm, blended = _lightest_blend(pose, changed, seams, free, limit)
+    joints[len(before) - len(head) :][free] = blended[free]
+    return Splice(joints, later, changed, calm)
 
 
 def _usual_peak(clips: Sequence[np.ndarray]) -> float:
@@ -131,8 +134,10 @@ def _middle(head: np.ndarray, old: np.ndarray | None, made: np.ndarray, tail: np
     return pose
 
 
-def _calmest_needed(pose: _Pose, changed: list[int], seams: list[int], free: slice, limit: float) -> np.ndarray:
-    """Joints with the lightest blend whose seams are no harsher than the limit, or else with the smoothest."""
+def _lightest_blend(
+    pose: _Pose, changed: list[int], seams: list[int], free: slice, limit: float
+) -> tuple[float, np.ndarray]:
+    """The least calm whose seams are no harsher than the limit, or else the smoothest, and the joints that it gives."""
     frames = np.arange(len(pose.rotations))
     near = (np.abs(frames[:, None] - np.array(seams)) <= BLEND).any(axis=1)
     tried = []
@@ -144,11 +149,11 @@ def _calmest_needed(pose: _Pose, changed: list[int], seams: list[int], free: sli
         _lift_feet(joints, world, changed, free)
         peak = accelerations(joints)[near].max(initial=0)
         if peak <= limit:
-            return joints
-        tried.append((peak, joints))
+            return calm, joints
+        tried.append((peak, calm, joints))
     # More calm costs more of the new movement, so it must buy something.
-    least = min(peak for peak, _ in tried)
-    return next(joints for peak, joints in tried if peak <= 1.05 * least)
+    least = min(peak for peak, *_ in tried)
+    return next((calm, joints) for peak, calm, joints in tried if peak <= 1.05 * least)
 
 
 def _lift_feet(joints: np.ndarray, world: np.ndarray, changed: list[int], free: slice) -> None:

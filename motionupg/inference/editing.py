@@ -144,8 +144,10 @@ class Editor:
         elif change.parts == PART_NAMES and len(change.wanted.lines) == 1:
             caption = change.wanted.lines[0].text
         frames = change.start - first + change.frames
-        plan = plan.crop(first / FPS, (first + frames) / FPS)
-        return Request(caption, plan, frames, seed, codes=codes, future=future if len(future) else None)
+        # The forced parts pull a limb towards what it did with them, so guidance works against that alone.
+        former = Plan() if change.parts == PART_NAMES else draft.shown
+        plan, former = (each.crop(first / FPS, (first + frames) / FPS) for each in (plan, former))
+        return Request(caption, plan, frames, seed, codes=codes, future=future if len(future) else None, former=former)
 
     def _codes(self, joints: np.ndarray, first: int, steps: int) -> np.ndarray:
         """The codes of up to so many steps from a frame on, encoded with the motion around them."""

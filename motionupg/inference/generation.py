@@ -81,15 +81,17 @@ class Generation:
             track.codes(cut.first, cut.end)[due] = window[due]
 
     def _sentences(self, track: Track, cut: Cut, codes: np.ndarray) -> tuple[Sentence, Sentence]:
-        """With the words and the sound, and without."""
+        """The sentence to follow, and the one that guidance pushes away from."""
         request = track.request
-        plan = track.plan.crop(cut.first * STEP_SECONDS, cut.end * STEP_SECONDS)
+        plan, former = (
+            each.crop(cut.first * STEP_SECONDS, cut.end * STEP_SECONDS) for each in (track.plan, request.former)
+        )
         future = request.future if cut.end == request.steps else None
         sound = request.sound and request.sound.cut(cut.first, cut.end)
         caption = request.caption
         if not caption and request.codes is None and cut.end - cut.first < request.steps:
             caption = _prompts(request.plan, cut)
-        return self.layout.motion(caption, plan, codes, future, sound), self.layout.motion("", Plan(), codes, future)
+        return self.layout.motion(caption, plan, codes, future, sound), self.layout.motion("", former, codes, future)
 
 
 def _prompts(timeline: Plan, cut: Cut) -> str:

@@ -74,6 +74,7 @@ class Request:
     """One motion to make. `frames` is None until the model has chosen a length. `sound` holds the wave's codes.
 
     An edit has `codes` (steps, lanes), forced where they are not ASKED, and `future`, those of the steps after them.
+    Guidance pushes away from its `former` plan, where it would otherwise push away from no words.
     """
 
     caption: str
@@ -84,6 +85,7 @@ class Request:
     sound: Sound | None = None
     codes: np.ndarray | None = None
     future: np.ndarray | None = None
+    former: Plan = Plan()  # noqa: RUF009  (a Plan is frozen)
 
     def generator(self, stage: Stage, step: int = 0) -> np.random.Generator:
         return np.random.default_rng([self.seed, stage, step])

@@ -11,7 +11,7 @@ import numpy as np
 from motionupg.body.parts import PART_NAMES
 from motionupg.body.skeleton import FPS
 from motionupg.formats.take import MAX_SECONDS
-from motionupg.motion.instructions import checked_parts, forbidden, forbids_lowering, parts_moved
+from motionupg.motion.instructions import at_rest, checked_parts, forbidden, forbids_lowering, parts_moved
 from motionupg.motion.plan import SNIPPET_SECONDS, Line, Plan
 
 
@@ -74,6 +74,10 @@ def instructed(
     length: int, shown: Plan, text: str, start: Any, end: Any, parts: Any, insert: Any, delete: bool
 ) -> Change:
     """The change that `pipe.edit`'s arguments ask of a motion of `length` frames, which does what `shown` says."""
+    if (timed := Plan.parse(text)).lines:
+        if len(timed.lines) > 1 or timed.prose or start is not None or end is not None:
+            raise ValueError("an instruction has one span, in its words or as start and end; for more, edit the plan")
+        start, end, text = timed.lines[0]
     first, last = _frame(start, "start", 0, length), _frame(end, "end", length, length)
     if (delete or insert is not None) and parts is not None:
         raise ValueError("time is inserted or deleted for the whole body, so give no parts")
@@ -81,7 +85,9 @@ def instructed(
         if delete or end is not None or start is None:
             raise ValueError("to insert time, give its start, and neither an end nor delete")
         frames = frames_in(insert, "the time to insert")
-        return Change(first, first, frames, wanted=_wanted("stand still" if forbidden(text) == "" else text, frames))
+        return Change(
+            first, first, frames, wanted=_wanted(text if forbidden(text) is None else at_rest(PART_NAMES), frames)
+        )
     if first >= last:
         raise ValueError(f"the span from {first / FPS:g} to {last / FPS:g} s is empty: its end must be after its start")
     if delete:

@@ -25,7 +25,9 @@ _IMPLIED = (
     (re.compile(r"\b(?:wav(?:e[sd]?|ing)|clap|punch|salut|shrug|gestur|point|reach|touch|scratch)"), ARMS),
     (re.compile(r"\b(?:look|nod|glanc)"), ("head",)),
 )
-_NEGATION = re.compile(r"^(?:please )?(?:do not|don['\u2019]?t|does not|never|no(?: more)?|stop|remove|undo)\b ?", re.I)
+_NEGATION = re.compile(
+    r"(?:please )?(?:do(?:es)? not|don['\u2019]?t|never|no(?: more)?|stop(?!,| and\b| then\b)|remove|undo)\b ?", re.I
+)
 _LOWERS = re.compile(r"\b(?:lower|drop|down)", re.IGNORECASE)
 
 

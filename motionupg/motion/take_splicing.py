@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from motionupg.body.binding import Binding
+from motionupg.body.floor import FEET
 from motionupg.body.kinematics import pose_chain
 from motionupg.body.placing import Move
-from motionupg.body.posing import at_rate, nodes_driven_by, pose_rig
+from motionupg.body.posing import RigPose, at_rate, nodes_driven_by, pose_rig
 from motionupg.body.rolls import roll_corrections
 from motionupg.body.rotations import Y, rotate, turn_about_y, unit
 from motionupg.body.seams import HELD, bridge, bridge_rotations, smooth_rotations, smooth_seams
-from motionupg.body.skeleton import FPS, Joint
+from motionupg.body.skeleton import BODY_JOINT_COUNT, FPS, WRISTS, Joint
 from motionupg.body.splicing import BLEND, Splice
 from motionupg.body.turns import from_vectors
 from motionupg.formats.animation import Animation
@@ -25,23 +26,30 @@ from motionupg.formats.take import Take
 def splice_take(take: Take, spliced: Splice, start: int, end: int, frames: int) -> Take:
     """The take whose motion's frames from `start` to `end` gave way to so many `frames` of `spliced`."""
     rate, rows = take.fps / FPS, take.bvh.values[take.first_frame :]
-    grown = round((frames - (end - start)) * rate)
     leads, trails = start > 0, start + frames < len(spliced.joints)
-    if not frames and not (leads and trails):
-        return _with_rows(take, rows[: round(start * rate)] if leads else rows[min(-grown, len(rows) - 1) :])
+    if not frames:
+        before, after = (
+            rows[: round(start * rate)],
+            rows[min(round(end * rate), len(rows) - 1) if trails else len(rows) :],
+        )
+        return _with_rows(take, _closed_up(take, before, after, spliced))
 
     binding = bind_take(take)
     first = min(math.floor(max(start - BLEND, 0) * rate) + 1, len(rows)) if leads else 0
-    last = min(math.ceil((end + BLEND) * rate), len(rows) - 1) if trails else len(rows)
+    last = max(min(math.ceil((end + BLEND) * rate), len(rows) - 1), first) if trails else len(rows)
     before, old, after = rows[:first], rows[first:last], rows[last:]
-    if Joint.PELVIS in spliced.changed and spliced.later.shift.any():
+    if spliced.later.shift.any():
         after = _moved(take, binding, after, spliced.later)
-    count = max(last - first + grown, 0)
-    new = _posed(take, binding, spliced.joints, first, count) if count else None
-    if new is not None:
-        kept = old if frames == end - start else _spread(take, old if len(old) else before[-1:], count)
-        old = _blended(take, binding, (before[-HELD:], kept, after[:HELD]), new, spliced.changed)
-    return _with_rows(take, np.concatenate([before, old[:count], after]))
+    if frames != end - start:
+        grown = round((frames - (end - start)) * rate)
+        old = _spread(take, rows[[min(first, len(rows) - 1), last - 1]], max(len(old) + grown, 1))
+    if len(old):
+        new = _posed(take, binding, spliced.joints, first, len(old))
+        # Our skeleton cannot turn a toe, nor a wrist that has no fingers.
+        idle = [*FEET, *(WRISTS if spliced.joints.shape[1] == BODY_JOINT_COUNT else ())]
+        changed = [joint for joint in spliced.changed if joint not in idle]
+        old = _blended(take, binding, (before[-HELD:], old, after[:HELD]), new, changed)
+    return _with_rows(take, np.concatenate([before, old, after]))
 
 
 def join_takes(take: Take, frames: int, other: Take | None, joints: np.ndarray) -> Take:
@@ -87,15 +95,32 @@ def _posed(take: Take, binding: Binding, joints: np.ndarray, first: int, count: 
     skipped = first - round(second * take.fps)
     around = joints[second * FPS : math.ceil((first + count) / take.fps + 1) * FPS]
     pose = pose_rig(binding, *at_rate(around, take.fps, skipped + count), fps=take.fps)
-    return animation_of(binding, type(pose)(pose.path[skipped:], pose.rotations[skipped:]), take.fps)
+    return animation_of(binding, RigPose(pose.path[skipped:], pose.rotations[skipped:]), take.fps)
 
 
-def _spread(take: Take, rows: np.ndarray, count: int) -> np.ndarray:
-    """So many rows that ease from the first of these to the last: for channels that no joint of ours drives."""
-    ends = _read(take, rows[[0, -1]]).rotations
-    spread = bridge(rows[:1], rows[-1:], count)
-    _write(take, spread, bridge_rotations(ends[:1], ends[1:], count), list(range(ends.shape[1])))
-    return spread
+def _spread(take: Take, ends: np.ndarray, count: int) -> np.ndarray:
+    """So many rows that ease from one to another: for the channels that no joint of ours drives."""
+    turns, rows = _read(take, ends).rotations, bridge(ends[:1], ends[1:], count)
+    _write(take, rows, bridge_rotations(turns[:1], turns[1:], count), list(range(turns.shape[1])))
+    return rows
+
+
+def _closed_up(take: Take, before: np.ndarray, after: np.ndarray, spliced: Splice) -> np.ndarray:
+    """The rows on both sides of a deletion, blended with each other, so that they keep what our joints cannot show."""
+    if not (len(before) and len(after)):
+        return np.concatenate([before, after])
+    binding, reach = bind_take(take), math.ceil(BLEND * take.fps / FPS) - 1
+    rows = np.concatenate([before, _moved(take, binding, after, spliced.later)])
+    first = max(len(before) - reach - HELD, 0)
+    window, seam = rows[first : len(before) + reach + HELD], len(before) - first
+    free = slice(min(HELD, seam), max(len(window) - HELD, seam))
+    pose = _read(take, window)
+    path = smooth_seams(_world(pose)[0][:, _hub(binding)], [seam], free, take.fps, spliced.calm)
+    pose.rotations[:] = smooth_rotations(pose.rotations, [seam], free, take.fps, spliced.calm)
+    if len(window[free]):
+        _write(take, window[free], pose.rotations[free], list(range(len(pose.rig.names))))
+        write_path(take.bvh, window[free], binding, _mover_path(binding, pose, path)[free])
+    return rows
 
 
 def _blended(

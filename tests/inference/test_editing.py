@@ -162,6 +162,14 @@ def test_the_saved_take_shows_the_edited_motion(pipe, tmp_path, edit, rig):
     assert np.linalg.norm(again.joints - start_at_origin(result.joints), axis=-1).mean() < 0.04
 
 
+def test_a_deletion_blends_a_takes_own_channels_for_a_quarter_of_a_second(pipe, take, tmp_path):
+    saved = pipe.edit(Motion.load(take), start=1, end=1.7, delete=True).save(tmp_path / "out.bvh")
+    cut, new = np.delete(local_turns(take), np.s_[100:170], axis=0)[:, 1:], local_turns(saved)[:, 1:]
+    frames = np.nonzero(degrees(cut, new) > 0.01)[0]
+    assert 75 <= frames.min() <= frames.max() <= 125
+    assert degrees(new[99], new[100]).max() < degrees(cut[99], cut[100]).max() / 5
+
+
 def test_two_takes_on_one_rig_are_joined_as_they_were_recorded(pipe, take, tmp_path):
     bvh, other = read_bvh(take), tmp_path / "other.bvh"
     values = bvh.values[130:].copy()

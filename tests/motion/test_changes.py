@@ -55,6 +55,10 @@ def test_a_forbidden_movement_leaves_the_plan():
     assert str(change.applied_to(PLAN)) == "0-4s: walk forward\n1-3s: look down\n4-6s: sit down"
 
 
+def test_an_instruction_may_bring_its_own_span():
+    assert asked("1-3s: stop and sit down") == Change(20, 60, 40, wanted=Plan.parse("0-2s: stop and sit down"))
+
+
 def test_not_to_lower_a_hand_is_to_keep_it_up():
     assert str(asked("do not put down your left hand", start=3, end=5).wanted) == "0-2s: raise the left hand overhead"
 
