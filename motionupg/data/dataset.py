@@ -157,7 +157,10 @@ class _SplitWriter:
         self._end_shard()
         DatasetInfo(features=_columns()).write_to_directory(str(self.folder), pretty_print=True)
         state = {"_data_files": self.files, "_fingerprint": self.digest.hexdigest()[:16], "_split": None}
-        plain = {"_format_columns": None, "_format_kwargs": {}, "_format_type": None, "_output_all_columns": False}
+        plain = dict.fromkeys(("_format_columns", "_format_type")) | {
+            "_format_kwargs": {},
+            "_output_all_columns": False,
+        }
         _write_json(self.folder / "state.json", state | plain)
 
     def _end_shard(self) -> None:

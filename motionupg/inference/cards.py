@@ -41,7 +41,9 @@ def kind_of(folder: Path) -> str:
     if (folder / "dataset_dict.json").is_file() and (folder / MANIFEST).is_file():
         return "dataset"
     kinds = {MotionLMConfig.model_type: "model", MotionTokenizerConfig.model_type: "tokenizer"}
-    if (folder / "config.json").is_file() and (kind := kinds.get(read_json(folder / "config.json").get("model_type"))):
+    if (folder / "config.json").is_file() and (
+        kind := kinds.get(read_json(folder / "config.json").get("model_type", ""))
+    ):
         return kind
     raise ValueError(f"{folder} is not a finished motion model, adapter, motion tokenizer or prepared dataset")
 

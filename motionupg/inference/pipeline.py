@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 import numpy as np
 from tqdm.auto import tqdm
 from transformers import Pipeline, pipeline
-from transformers.utils import find_adapter_config_file
 
 from motionupg.codecs.audio import AudioTokenizer, WavTokenizer
 from motionupg.codecs.configuration import STEP_SECONDS
@@ -32,7 +31,14 @@ from motionupg.inference.tracks import pieces
 from motionupg.inference.writers import chatting, revised, situated
 from motionupg.inference.writing import merge_plans, read_plan, write
 from motionupg.model.configuration import MotionLMConfig
-from motionupg.model.loading import BUNDLED_AUDIO, audio_tokenizer_of, locate, read_config, save_checkpoint
+from motionupg.model.loading import (
+    BUNDLED_AUDIO,
+    audio_tokenizer_of,
+    holds_adapter,
+    locate,
+    read_config,
+    save_checkpoint,
+)
 from motionupg.model.modeling import MotionLM
 from motionupg.model.sampling import Choice
 from motionupg.motion.motion import Motion
@@ -270,7 +276,7 @@ def _settled(requests: Sequence[Request], generation: Generation, chat: Callable
 def load_pipeline(model: str | Path = "starter", device: str | None = None) -> MotionGenerationPipeline:
     """`transformers.pipeline`, with one-line errors and the name "starter"."""
     place = locate(model)
-    is_adapter = find_adapter_config_file(place)
+    is_adapter = holds_adapter(place)
     if not is_adapter and not isinstance(config := read_config(model), MotionLMConfig):
         raise ValueError(f"{model} holds a {config.model_type} model, not a motion language model")
     return pipeline(TASK, model=place, device=device)

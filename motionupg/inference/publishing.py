@@ -91,7 +91,10 @@ def push_folder(
             for name in hub.list_repo_files(repo_id, repo_type=repo_type)
             if name not in files and any(Path("/", name).match(f"/{pattern}") for pattern in ours)
         ]
-        operations = [*(CommitOperationAdd(*each) for each in files.items()), *map(CommitOperationDelete, stale)]
+        operations: list[Any] = [
+            *(CommitOperationAdd(*each) for each in files.items()),
+            *map(CommitOperationDelete, stale),
+        ]
         message = commit_message or f"Upload the {kind}"
         hub.create_commit(repo_id, operations, commit_message=message, repo_type=repo_type)
     return f"{hub.endpoint}/{'datasets/' * (kind == 'dataset')}{repo_id}"

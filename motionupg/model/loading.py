@@ -30,10 +30,18 @@ def locate(name: str | Path) -> str:
     return str(path.resolve()) if path.is_dir() else str(name)
 
 
+def holds_adapter(name: str | Path) -> bool:
+    """False too where there is nothing to be found, which `read_config` explains."""
+    try:
+        return bool(find_adapter_config_file(locate(name)))
+    except OSError:
+        return False
+
+
 def read_config(name: str | Path, revision: str | None = None) -> PreTrainedConfig:
     place = locate(name)
     if Path(place).is_dir() and not (Path(place) / "config.json").exists():
-        hint = "it is an adapter; name the merged model" if find_adapter_config_file(place) else "it has no config.json"
+        hint = "it is an adapter; name the merged model" if holds_adapter(place) else "it has no config.json"
         raise ValueError(f"{name} is not a checkpoint: {hint}")
     try:
         return AutoConfig.from_pretrained(place, revision=revision, trust_remote_code=False)
@@ -51,7 +59,7 @@ def save_checkpoint(model: Any, tokenizer: Any, folder: str | Path, **options: A
     """A model or its adapter, with its text tokenizer, as safetensors and JSON alone."""
     model.save_pretrained(folder, **options)
     tokenizer.save_pretrained(folder, save_jinja_files=False)
-    if find_adapter_config_file(str(folder)):
+    if holds_adapter(folder):
         facts = {name: getattr(model.config, name, None) for name in ADAPTER_FIELDS}
         Path(folder, ADAPTER_FACTS).write_text(json.dumps(facts, indent=2), encoding="utf-8")
         Path(folder, "README.md").unlink(missing_ok=True)  # peft's blank form, with a local path in it

@@ -83,6 +83,8 @@ class TrainingArguments(transformers.TrainingArguments):
         self.dataloader_persistent_workers = self.dataloader_num_workers > 0
         if self.greater_is_better is None and str(self.metric_for_best_model).endswith("fid"):
             self.greater_is_better: bool | None = False
+        if self.hub_revision:
+            raise ValueError("a run is pushed to its repository's main branch; leave hub_revision out")
         if self.row_lr_scale <= 0:
             raise ValueError(f"row_lr_scale must be positive, not {self.row_lr_scale}")
         self.card = read_notes(mapping(self.card, "card") if str(self.card).startswith("{") else self.card)

@@ -57,7 +57,7 @@ def admit(draft: Path, args: TrainingArguments, settings: Mapping[str, Any], bes
     discard(folder / draft.name)
     draft.rename(folder / draft.name)
     older = [path for path in checkpoints(folder) if step_of(path) < step_of(draft) and sealed_settings(path)]
-    if (args.save_total_limit or 0) > 0:
+    if args.save_total_limit and args.save_total_limit > 0:
         for path in older[::-1][args.save_total_limit - 1 :]:
             if path.name != Path(best or "").name:
                 discard(path)

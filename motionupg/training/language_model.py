@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 import torch
 from peft import PeftModel, get_peft_model
+from transformers import set_seed
 from trl import get_peft_config
 
+from motionupg.evaluation.evaluator import weights_digest
 from motionupg.inference.cards import public_name
 from motionupg.inference.pipeline import MotionGenerationPipeline
 from motionupg.inference.requests import Settings
@@ -65,11 +67,15 @@ def language_trainer(
             if type(module).__name__ in model.language_model._no_split_modules:
                 module.compile(dynamic=True)
     watcher = Watcher(model, tokenizer, data.paths[0], watch, args) if held_out else None
+    contents = {"dataset contents": data.fingerprint(), "motion tokenizer contents": motion.fingerprint()}
+    if model_args.use_peft and model_args.model_name_or_path:  # a checkpoint of LoRA holds no backbone
+        contents["backbone contents"] = weights_digest(model.language_model)
+    set_seed(args.seed)  # LoRA starts alike whether or not a cache or an evaluator had to be made first
     trainer = Trainer(
         model=with_lora(model, model_args),
         args=args,
         record=run_record(data, args, _settings(config, model_args, sentences), model_args.model_name_or_path),
-        contents={"dataset contents": data.fingerprint(), "motion tokenizer contents": motion.fingerprint()},
+        contents=contents,
         processing_class=tokenizer,
         train_dataset=examples,
         eval_dataset=(validation_sets(held_out, examples) or None) if held_out else None,

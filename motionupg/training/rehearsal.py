@@ -2,15 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import datasets
-from tqdm.auto import tqdm
 
+from motionupg.codecs.configuration import STEP_SECONDS
 from motionupg.data.dataset import Clip, save_prepared
 from motionupg.evaluation.evaluator import weights_digest
-from motionupg.inference.pipeline import BATCH_SIZE, MotionGenerationPipeline, load_pipeline
+from motionupg.inference.pipeline import MotionGenerationPipeline, load_pipeline
 
 DEMO_PROMPTS = (
     "a person walks forward",
@@ -33,14 +33,11 @@ SKILLS = (
 SECONDS = (4, 3, 5)
 
 
-def generated_clips(pipe: MotionGenerationPipeline, prompts: Sequence[str], count: int) -> Iterator[Clip]:
-    longest = min(SECONDS[-1], pipe.model.config.max_motion_steps / 5)
-    for first in tqdm(range(0, count, BATCH_SIZE), "Generating clips", unit="batch", delay=2, leave=False):
-        numbers = range(first, min(first + BATCH_SIZE, count))
-        durations = [min(SECONDS[number // len(prompts) % len(SECONDS)], longest) for number in numbers]
-        motions = pipe([prompts[number % len(prompts)] for number in numbers], duration=durations, seed=first)
-        for number, motion in zip(numbers, motions, strict=True):
-            yield Clip(f"generated{number}", motion.features, captions=[motion.caption])
+def generated_clips(pipe: MotionGenerationPipeline, prompts: Sequence[str], count: int) -> list[Clip]:
+    longest = pipe.model.config.max_motion_steps * STEP_SECONDS
+    durations = [min(SECONDS[number // len(prompts) % len(SECONDS)], longest) for number in range(count)]
+    motions = pipe([prompts[number % len(prompts)] for number in range(count)], duration=durations, seed=0)
+    return [Clip(f"generated{number}", each.features, captions=[each.caption]) for number, each in enumerate(motions)]
 
 
 def rehearsal_dataset(pipe: MotionGenerationPipeline, prompts: Sequence[str] | None, count: int) -> Path:
@@ -55,5 +52,5 @@ def rehearsal_dataset(pipe: MotionGenerationPipeline, prompts: Sequence[str] | N
 
 def write_demo_dataset(out: Path, each: int = 5) -> None:
     """A few clips that the starter makes, for trying the recipes with no data."""
-    clips = list(generated_clips(load_pipeline("starter"), DEMO_PROMPTS, each * len(DEMO_PROMPTS)))
+    clips = generated_clips(load_pipeline("starter"), DEMO_PROMPTS, each * len(DEMO_PROMPTS))
     save_prepared({"validation": clips[: len(DEMO_PROMPTS)], "train": clips[len(DEMO_PROMPTS) :]}, out)

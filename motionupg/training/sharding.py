@@ -30,8 +30,11 @@ def codec_weights(model: nn.Module) -> dict:
 
 
 @contextmanager
-def whole_weights(trainer: Any) -> Iterator[None]:
-    """Every process must enter this. Within it, a model under ZeRO-3 can be sampled, merged and saved like any."""
+def whole_weights(trainer: Any, last: bool = False) -> Iterator[None]:
+    """Every process must enter this. Within it, a model under ZeRO-3 can be sampled, merged and saved like any.
+
+    last: the model will not run again, and may be taken apart.
+    """
     engine = trainer.model_wrapped
     if not (trainer.is_deepspeed_enabled and engine.zero_optimization_stage() == 3):
         yield
@@ -45,5 +48,6 @@ def whole_weights(trainer: Any) -> Iterator[None]:
         with codec_set_aside(trainer):
             remove_hooks(engine)
         yield
-        with codec_set_aside(trainer):
-            add_hooks(engine)
+        if not last:
+            with codec_set_aside(trainer):
+                add_hooks(engine)

@@ -108,7 +108,7 @@ def cached_takes(
         some = torch.utils.data.Subset(work, range(first, min(first + CLIPS_PER_SHARD, len(work))))
         workers = min(cores, len(some) // (4 * CLIPS_PER_TASK))
         # With a generator of its own, whether the cache was warm changes no later random draw.
-        loading = {"num_workers": workers, "collate_fn": list, "generator": torch.Generator()}
+        loading: dict[str, Any] = {"num_workers": workers, "collate_fn": list, "generator": torch.Generator()}
         for groups in torch.utils.data.DataLoader(some, CLIPS_PER_TASK, **loading):
             for variants, wave in groups:
                 if on_device and wave:  # a forked worker cannot use the GPU
@@ -125,7 +125,7 @@ def cached_takes(
     # Each process starts on shards of its own. `datasets` locks a shard while it is made, so none is made twice.
     starts, shards = range(0, len(work), CLIPS_PER_SHARD), {}
     with tqdm(
-        desc="Measuring and encoding", total=len(work), unit="clip", delay=2, leave=False, disable=rank > 0
+        desc="Measuring and encoding", total=len(work), unit="clip", delay=2, leave=False, disable=rank > 0 or None
     ) as bar:
         disable_progress_bars()
         for first in sorted(starts, key=lambda first: (first // CLIPS_PER_SHARD - rank) % processes):

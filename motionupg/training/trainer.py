@@ -106,7 +106,7 @@ class Trainer(transformers.Trainer):
         scores = {name: logged.get(f"eval_{name}", math.nan) for name in ("loss", "fid", "r_at_3")}
         self.record["steps"] = step
         self.record["validation"] = {name: value for name, value in scores.items() if math.isfinite(value)}
-        with whole_weights(self):
+        with whole_weights(self, last=True):
             if args.should_save:
                 draft = folder / checkpoints.DRAFTS / "model"
                 draft.mkdir(parents=True)
