@@ -92,7 +92,7 @@ def measure(name: str, kind: type, model: Any, clips: list, collator: Any, steps
         torch.cuda.empty_cache()
         torch.cuda.reset_peak_memory_stats()
     with tempfile.TemporaryDirectory() as folder:
-        quiet = {"save_strategy": "no", "disable_tqdm": True, "dataloader_num_workers": 0}
+        quiet: dict[str, Any] = {"save_strategy": "no", "disable_tqdm": True, "dataloader_num_workers": 0}
         args = TrainingArguments(folder, max_steps=WARM_STEPS + steps, learning_rate=2e-5, **quiet, **settings)
         trainer = kind(model=model, args=args, train_dataset=clips, data_collator=collator, callbacks=[watch])
         for printer in (transformers.PrinterCallback, Console):
@@ -131,7 +131,10 @@ def main() -> None:
     print(f"{backbone.num_parameters():,} weights on {torch.cuda.get_device_name() if gpu else 'the CPU'}")
 
     speeds = {}
-    lines = {"timeline": (config["per_device_train_batch_size"], {}), "paper": (PAPER_BATCH, {"code_rank": 0})}
+    lines: dict[str, Any] = {
+        "timeline": (config["per_device_train_batch_size"], {}),
+        "paper": (PAPER_BATCH, {"code_rank": 0}),
+    }
     for layout, (batch, rows) in lines.items():
         codec = MotionTokenizer(MotionTokenizerConfig(codebook_size=16 if args.tiny else 1024))
         model = MotionLM.from_parts(backbone, codec, layout=layout, **rows)

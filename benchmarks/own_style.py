@@ -41,7 +41,7 @@ def main() -> None:
     takes, data, model = (args.folder / name for name in ("takes", "data", "model"))
     cut(args.take, args.name, takes)
     subprocess.run([sys.executable, "-m", "motionupg.apps.cli", "prepare", takes, "--out", data], check=True)
-    recipe = [ROOT / "recipes/instruct.py", "--config", ROOT / "recipes/configs/own_style.yaml"]
+    recipe: list[str | Path] = [ROOT / "recipes/instruct.py", "--config", ROOT / "recipes/configs/own_style.yaml"]
     start = sum(os.times()[2:4])
     subprocess.run([sys.executable, *recipe, "--dataset", data, "--output_dir", model, *flags], check=True)
     print(f"Fine-tuning took {sum(os.times()[2:4]) - start:.0f} s of CPU time.")
