@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from importlib import import_module
 from importlib.metadata import version
 
-COMMANDS = ("generate", "edit", "describe", "convert", "prepare", "evaluate", "write", "judge", "push")
+COMMANDS = ("generate", "edit", "studio", "describe", "convert", "prepare", "evaluate", "write", "judge", "push")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
