@@ -198,23 +198,10 @@ class TimelineLayout(Layout):
             motion.ids[: len(later), self.vocabulary.audio.lanes] = later
             start.insert(0, self._heard(sound.cut(0, SOUND_LEAD)))
 
-        words = self._snippets(plan, steps)
-        before = np.maximum(words.ids[:, CLOCK_LANE] - WORD_LEAD, 0)
-        return join(*start, join(words, motion)[np.concatenate([before, passes]).argsort(kind="stable")])
-
-    def _snippets(self, plan: Plan, steps: int) -> Sentence:
-        """Each snippet's words and a closing marker, all stamped with the step at which the snippet starts.
-
-        The stamp lets a lagging limb find its own snippet. The marker tells a snippet in which nothing happens from a
-        motion that has no plan.
-        """
-        texts = plan.snippets(math.ceil(steps / STEPS_PER_SNIPPET)) if plan.lines else []
-        words = [[*self._encode(text), ABSENT] for text in texts]
-        piece = self._tokens([token for snippet in words for token in snippet])
-        piece.ids[piece.ids[:, TEXT_LANE] == ABSENT, MARKER_LANE] = Marker.SNIPPET
-        starts = np.ceil(np.arange(len(words)) * STEPS_PER_SNIPPET)
-        piece.ids[:, CLOCK_LANE] = np.repeat(starts, list(map(len, words)))
-        return piece
+        words = [self._encode(text) for text in plan.snippets(math.ceil(steps / STEPS_PER_SNIPPET))]
+        before = np.maximum(np.ceil(np.arange(len(words)) * STEPS_PER_SNIPPET) - WORD_LEAD, 0)
+        order = np.concatenate([np.repeat(before, list(map(len, words))), passes]).argsort(kind="stable")
+        return join(*start, join(self._tokens([token for snippet in words for token in snippet]), motion)[order])
 
     def _read(self, codes: np.ndarray, lanes: slice) -> Sentence:
         piece = self._blank(len(codes))

@@ -31,7 +31,6 @@ class Marker(IntEnum):
     FUTURE = 4
     MUSIC = 5
     SPEECH = 6
-    SNIPPET = 7
 
 
 @dataclass(frozen=True)

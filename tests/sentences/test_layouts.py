@@ -8,7 +8,7 @@ from motionupg.codecs.configuration import MotionTokenizerConfig
 from motionupg.motion.plan import Plan
 from motionupg.sentences.layouts import LAYOUTS
 from motionupg.sentences.tasks import INSTRUCTION_TUNING, PRETRAINING, TASKS
-from motionupg.sentences.vocabulary import CLOCK_LANE, MARKER_LANE, TEXT_LANE, Marker, Vocabulary
+from motionupg.sentences.vocabulary import MARKER_LANE, TEXT_LANE, Marker, Vocabulary
 
 VOCABULARY = Vocabulary(MotionTokenizerConfig(), max_steps=50)
 BODY = VOCABULARY.body.lanes
@@ -58,8 +58,6 @@ def test_a_lines_words_are_repeated_before_each_of_its_snippets(layouts):
     passes = np.flatnonzero((sentence.labels[:, BODY] >= 0).any(1))
     before = {index + 1: words(layout, sentence[a:b]) for index, (a, b) in enumerate(pairwise(passes))}
     assert {index: text for index, text in before.items() if text} == {4: "walk", 7: "walk"}
-    closing = sentence.ids[sentence.ids[:, MARKER_LANE] == Marker.SNIPPET]
-    assert closing[:, CLOCK_LANE].tolist() == [0, 3, 5, 8, 10, 13, 15, 18]
 
 
 @pytest.mark.parametrize("name", LAYOUTS)

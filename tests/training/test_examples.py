@@ -54,10 +54,7 @@ def test_an_example_depends_on_its_number_alone(make):
 def test_text_is_dropped_as_often_as_asked_and_some_sentences_see_their_future(make):
     examples = make(tasks={"FT2M": 1}, text_dropout=0.3, focus=0)
     sentences = [examples[index] for index in range(400)]
-    bare = [
-        Marker.SNIPPET not in each.ids[:, MARKER_LANE] and not text(examples, each.ids[:, TEXT_LANE])
-        for each in sentences
-    ]
+    bare = [not text(examples, each.ids[:, TEXT_LANE]) for each in sentences]
     assert 0.24 < np.mean(bare) < 0.38
     assert any(Marker.FUTURE in each.ids[:, MARKER_LANE] for each in sentences)
 
