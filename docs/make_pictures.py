@@ -15,7 +15,7 @@ from motionupg.motion.motion import Motion
 
 PROMPTS = ("a person walks in a circle", "a person jumps forward", "a person kicks with the right leg")
 TAKE, INSTRUCTION, SPAN = "a person walks forward", "raise the left hand above the head", (1.0, 3.0)
-SECONDS = 4
+SECONDS, TAKE_SECONDS = 3.4, 4
 TIMES = (0.5, 1.5, 2.0, 2.5, 3.5)
 GIF_TILE, STRIP_TILE = (220, 230), (150, 200)
 MAX_BYTES = 600_000
@@ -60,7 +60,8 @@ def main() -> None:
     args = parser.parse_args()
 
     pipe = load_pipeline(args.model, "cpu")
-    *motions, take = pipe([*PROMPTS, TAKE], duration=SECONDS, seed=args.seed)
+    motions = pipe(list(PROMPTS), duration=SECONDS, seed=args.seed)
+    take = pipe(TAKE, duration=TAKE_SECONDS, seed=args.seed)
     edited = pipe.edit(take, INSTRUCTION, start=SPAN[0], end=SPAN[1], seed=args.seed)
     pictures = {"prompts.gif": side_by_side(motions), "edit.png": before_and_after(take, edited)}
     if (size := sum(map(len, pictures.values()))) > MAX_BYTES:
