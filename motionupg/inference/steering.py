@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from motionupg.motion.instructions import parts_acting
 from motionupg.motion.plan import Line, Plan
-from motionupg.motion.words import parts_named
 
 
 def wishes(caption: str, plan: Plan, seconds: float) -> Plan:
@@ -20,8 +20,8 @@ def steer(plan: Plan, wanted: Plan) -> Plan:
 
 
 def _giving_way(line: Line, wish: Line) -> Iterator[Line]:
-    taken = set(parts_named(wish.text))
-    rest = ", ".join(clause for clause in line.text.split(", ") if not taken & set(parts_named(clause)))
+    taken = set(parts_acting(wish.text))
+    rest = ", ".join(clause for clause in line.text.split(", ") if not taken & set(parts_acting(clause)))
     start, end = max(line.start, wish.start), min(line.end, wish.end)
     if start >= end or rest == line.text:
         yield line

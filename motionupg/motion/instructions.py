@@ -31,6 +31,11 @@ _NEGATION = re.compile(
 _LOWERS = re.compile(r"\b(?:lower|drop|down)", re.IGNORECASE)
 
 
+def parts_acting(text: str) -> tuple[str, ...]:
+    """The parts that a text names, without those that are only a place."""
+    return parts_named(_LANDMARK.sub("", " ".join(text.lower().split())))
+
+
 def parts_moved(text: str) -> tuple[str, ...]:
     """The parts that must change to do what the text says. Where it does not tell, all of them."""
     text = " ".join(text.lower().split())
@@ -39,7 +44,7 @@ def parts_moved(text: str) -> tuple[str, ...]:
         if _CARRIES.search(clause):
             return PART_NAMES
         implied = next((parts for words, parts in _IMPLIED if words.search(clause)), ())
-        named = parts_named(_LANDMARK.sub("", clause))
+        named = parts_acting(clause)
         if clause.strip() and not (named or implied):
             return PART_NAMES
         moved.update(named or implied)

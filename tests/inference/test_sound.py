@@ -102,6 +102,15 @@ def test_a_wish_replaces_what_the_plan_says_of_its_part_only_while_it_holds():
     assert said[2] == said[3] == {"wave the left hand", "bend the right knee", "turn left"}
 
 
+@pytest.mark.parametrize(
+    ("planned", "wanted"),
+    [("tilt the head", "Keep the left hand Above the head"), ("raise the left hand above the head", "tilt the head")],
+)
+def test_a_part_that_is_only_a_place_replaces_nothing_and_is_not_replaced(planned, wanted):
+    steered = steer(Plan.parse(f"0-1s: {planned}"), wishes(wanted, Plan(), 1))
+    assert {line.text for line in steered.lines} == {planned, wanted}
+
+
 def test_words_that_name_no_part_are_added_throughout_and_no_words_change_nothing():
     plan = Plan.parse("0-1s: lower the left arm")
     assert steer(plan, wishes("", Plan(), 2)) == plan
