@@ -15,10 +15,9 @@ from scipy.stats import sem, t
 from motionupg.apps.cli import one_line_errors
 from motionupg.apps.evaluate import add_model_arguments, sampling
 from motionupg.body.skeleton import FPS, WRISTS, Joint
-from motionupg.data.dataset import FRAME_SAMPLES
 from motionupg.evaluation.dance import PROTOCOLS, beat_align_score
 from motionupg.evaluation.physics import floating, foot_skating, penetration
-from motionupg.formats.audio import AUDIO_RATE, AUDIO_SUFFIXES, read_audio
+from motionupg.formats.audio import AUDIO_RATE, AUDIO_SUFFIXES, FRAME_SAMPLES, read_audio
 from motionupg.inference.pipeline import load_pipeline
 
 PARTS = ("drums", "speech", "text", "song", "silence")

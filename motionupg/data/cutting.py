@@ -12,14 +12,13 @@ import numpy as np
 from motionupg.body.features import joints_to_features
 from motionupg.body.skeleton import FPS
 from motionupg.body.transforms import facing, start_at_origin
-from motionupg.data.dataset import FRAME_SAMPLES, MAX_FRAMES, Clip
+from motionupg.data.dataset import MAX_FRAMES, Clip
 from motionupg.data.glitches import find_glitches
 from motionupg.data.loading import load_take
 from motionupg.data.takes import Label, Remark, Take
-from motionupg.formats.audio import pack_audio
-from motionupg.motion.plan import SNIPPET_SECONDS, Plan
+from motionupg.formats.audio import FRAME_SAMPLES, pack_audio
+from motionupg.motion.plan import SNIPPET_FRAMES, Plan
 
-SNIPPET_FRAMES = round(SNIPPET_SECONDS * FPS)
 MIN_FRAMES = SNIPPET_FRAMES
 
 # A piece that stays this high for longer than any jump was cut from the top of stairs or a platform.

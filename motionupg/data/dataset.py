@@ -13,7 +13,7 @@ import numpy as np
 
 from motionupg.body.features import WIDTHS
 from motionupg.body.skeleton import FPS
-from motionupg.formats.audio import AUDIO_RATE, packed_length
+from motionupg.formats.audio import AUDIO_RATE, FRAME_SAMPLES, packed_length
 from motionupg.formats.files import read_text, replacing
 
 if TYPE_CHECKING:
@@ -26,7 +26,6 @@ SPLITS = ("train", "validation", "test")
 MANIFEST = "motionupg.json"
 GENERIC_CAPTIONS = {"music": "a person dances", "speech": "a person speaks"}
 SOUNDS = tuple(GENERIC_CAPTIONS)
-FRAME_SAMPLES = AUDIO_RATE // FPS
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from motionupg.body.skeleton import FPS
-from motionupg.data.dataset import FRAME_SAMPLES, GENERIC_CAPTIONS
+from motionupg.data.dataset import GENERIC_CAPTIONS
 from motionupg.data.takes import Label, Remark, Take
-from motionupg.formats.audio import AUDIO_RATE, read_audio
+from motionupg.formats.audio import AUDIO_RATE, FRAME_SAMPLES, read_audio
 from motionupg.formats.smpl import holds_smpl
 from motionupg.formats.take import RigOptions
 from motionupg.motion.motion import Motion

@@ -16,7 +16,6 @@ from motionupg.body.skeleton import FPS
 from motionupg.body.transforms import start_at_origin
 from motionupg.data.casting import SHORTEST_FRAMES, fitting_span, roles_named
 from motionupg.data.dataset import (
-    FRAME_SAMPLES,
     GENERIC_CAPTIONS,
     SOUNDS,
     Clip,
@@ -31,7 +30,7 @@ from motionupg.data.synthetic_music import gain, synthesize_music
 from motionupg.data.synthetic_speech import synthesize_speech
 from motionupg.data.takes import Remark
 from motionupg.data.timing import Warp, dance_warp, gesture_warp, still_warp
-from motionupg.formats.audio import pack_audio
+from motionupg.formats.audio import FRAME_SAMPLES, pack_audio
 
 if TYPE_CHECKING:
     from datasets import Dataset

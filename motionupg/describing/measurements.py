@@ -5,9 +5,8 @@ import numpy as np
 from motionupg.body.rotations import dot, length, turn_about_y
 from motionupg.body.skeleton import FPS, Joint
 from motionupg.body.transforms import facing
-from motionupg.motion.plan import SNIPPET_SECONDS
+from motionupg.motion.plan import SNIPPET_FRAMES
 
-SNIPPET_FRAMES = round(SNIPPET_SECONDS * FPS)
 OUT, UP, FRONT = range(3)
 SIDE_SIGNS = np.array([1.0, -1.0])
 

@@ -10,9 +10,9 @@ from motionupg.body.features import HAND_LAYOUT, features_to_joints
 from motionupg.body.rotations import X, Z, turn_about_y
 from motionupg.body.skeleton import FPS, Joint
 from motionupg.body.transforms import facing, start_at_origin
-from motionupg.data.dataset import FRAME_SAMPLES, clip_features
+from motionupg.data.dataset import clip_features
 from motionupg.evaluation.clips import MIN_FRAMES, fixed_part
-from motionupg.formats.audio import MAX_AUDIO_SECONDS, unpack_audio
+from motionupg.formats.audio import FRAME_SAMPLES, MAX_AUDIO_SECONDS, unpack_audio
 
 MAX_FRAMES = MAX_AUDIO_SECONDS * FPS
 

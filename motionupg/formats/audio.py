@@ -12,7 +12,10 @@ from typing import Any
 import numpy as np
 import soundfile
 
+from motionupg.body.skeleton import FPS
+
 AUDIO_RATE = 24000
+FRAME_SAMPLES = AUDIO_RATE // FPS
 AUDIO_SUFFIXES = (".wav", ".flac", ".ogg", ".mp3")
 MAX_AUDIO_SECONDS = 30 * 60
 

@@ -12,14 +12,13 @@ import torch
 
 from motionupg.body.skeleton import FPS
 from motionupg.codecs.configuration import steps_for
-from motionupg.formats.audio import AUDIO_RATE, read_audio
+from motionupg.formats.audio import AUDIO_RATE, FRAME_SAMPLES, read_audio
 from motionupg.motion.motion import Motion
 from motionupg.motion.plan import Plan
 from motionupg.sentences.layouts import Sound
 
 MAX_STREAM_SECONDS = 365 * 24 * 3600
 MAX_PROMPT_CHARACTERS = 20_000
-SAMPLES_PER_FRAME = AUDIO_RATE // FPS
 
 
 @dataclass(frozen=True)
@@ -187,10 +186,10 @@ def _request(prompt: Any, plan: Any, duration: Any, seed: int, audio: np.ndarray
 
 def _fitted(wave: np.ndarray, duration: Any, limit: float) -> np.ndarray:
     """The sound cut to the duration, or whole, in a whole number of frames."""
-    frames = max(round(len(wave) / SAMPLES_PER_FRAME), 1)
+    frames = max(round(len(wave) / FRAME_SAMPLES), 1)
     if duration is None and frames > limit * FPS:
         raise ValueError(f"the sound lasts {frames / FPS:g} s, and a motion at most {limit} s; give a duration")
     if duration is not None and round(duration * FPS) > frames:
         raise ValueError(f"the duration, {duration:g} s, is longer than the sound's {frames / FPS:g} s")
-    samples = SAMPLES_PER_FRAME * (frames if duration is None else round(duration * FPS))
+    samples = FRAME_SAMPLES * (frames if duration is None else round(duration * FPS))
     return np.pad(wave[:samples], (0, max(samples - len(wave), 0)))

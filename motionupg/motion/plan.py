@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
+from motionupg.body.skeleton import FPS
 from motionupg.motion.times import NEXT_TIME, read_timed
 from motionupg.motion.words import mirror_words
 
 SNIPPET_SECONDS = 0.5
+SNIPPET_FRAMES = round(SNIPPET_SECONDS * FPS)
 MAX_CHARACTERS = 1_000_000
 
 _BULLET = re.compile(r"^(?:[-*+\u2022\u2013\u2014\u25e6\u00b7] |\u2022|\(?\d+[.)] (?=\S)|[Ss]tep \d+[:.] (?=[\[(]?\d))")

@@ -14,9 +14,10 @@ from motionupg.body.skeleton import FPS
 from motionupg.codecs.configuration import STEP_SECONDS, steps_for
 from motionupg.describing.operators import Fact, crop_facts
 from motionupg.describing.phrasing import gist, phrase, summarize, thin
+from motionupg.inference.editing import FUTURE_STEPS
 from motionupg.motion.finemotion import to_template
 from motionupg.motion.plan import SNIPPET_SECONDS, Plan
-from motionupg.sentences.layouts import STEPS_PER_SECOND, STEPS_PER_SNIPPET, Layout, PaperLayout, Sentence
+from motionupg.sentences.layouts import STEPS_PER_SNIPPET, Layout, PaperLayout, Sentence
 from motionupg.sentences.tasks import TASKS, Task
 from motionupg.sentences.vocabulary import ABSENT, IGNORED
 from motionupg.training.arguments import SentenceArguments, refuse_unknown
@@ -25,7 +26,6 @@ from motionupg.training.reading import Reader
 from motionupg.training.takes import Take, read_facts
 
 SOURCES = ("measured", "snippets", "paragraphs")
-FUTURE_STEPS = STEPS_PER_SECOND
 THINNING_RATE = 0.25
 GIST_RATE = 0.15
 ATTEMPTS = 50
