@@ -6,6 +6,7 @@ from scipy.ndimage import maximum_filter1d, uniform_filter1d
 from motionupg.body.rotations import Y, across, length, unit
 from motionupg.body.skeleton import BODY_JOINT_COUNT, FPS, OFFSETS, Joint
 
+HIPS = [Joint.LEFT_HIP, Joint.RIGHT_HIP]
 KNEES = [Joint.LEFT_KNEE, Joint.RIGHT_KNEE]
 ANKLES = [Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE]
 FEET = [Joint.LEFT_FOOT, Joint.RIGHT_FOOT]

@@ -4,14 +4,13 @@ import numpy as np
 from scipy.ndimage import convolve1d, grey_opening
 
 from motionupg.body.features import CONTACT_JOINTS
-from motionupg.body.floor import ANKLE_HEIGHT, ANKLES, FEET, KNEES, TOE_HEIGHT, envelope, keep_above_floor
+from motionupg.body.floor import ANKLE_HEIGHT, ANKLES, FEET, HIPS, KNEES, TOE_HEIGHT, envelope, keep_above_floor
 from motionupg.body.rotations import X, Y, Z, across, arc, cross, dot, length, ramp, rotate, unit
-from motionupg.body.skeleton import FPS, Joint
+from motionupg.body.skeleton import FPS
 
 LOOK_AHEAD = 12
 """No frame of the result depends on input more than this many frames after it."""
 
-_HIPS = [Joint.LEFT_HIP, Joint.RIGHT_HIP]
 _MAX_HOLD = 0.08
 _MAX_CROUCH = 0.03
 _MAX_KNEE_CHANGE = np.radians(25)
@@ -69,7 +68,7 @@ def _hold(slip: np.ndarray, planted: np.ndarray) -> np.ndarray:
 
 def _reach_for(joints: np.ndarray, targets: np.ndarray, planted: np.ndarray) -> None:
     """Move the ankles, in place, to the targets (frames, 2, 3). The feet keep their directions."""
-    thigh, shin = joints[:, KNEES] - joints[:, _HIPS], joints[:, ANKLES] - joints[:, KNEES]
+    thigh, shin = joints[:, KNEES] - joints[:, HIPS], joints[:, ANKLES] - joints[:, KNEES]
     foot = joints[:, FEET] - joints[:, ANKLES]
     # A straight leg does not show its hinge, but its foot does.
     hinge = unit(across(cross(unit(thigh), unit(shin)) + 0.3 * cross(unit(foot), unit(shin)), unit(shin)), default=X)
@@ -78,17 +77,17 @@ def _reach_for(joints: np.ndarray, targets: np.ndarray, planted: np.ndarray) -> 
     bend, squares, product = np.arctan2(sin, cos), dot(thigh, thigh) + dot(shin, shin), 2 * np.hypot(cos, sin) + 1e-12
     straightest = np.minimum(np.abs(bend), _STRAIGHTEST)
 
-    beyond = length(targets - joints[:, _HIPS]) - np.sqrt(squares + product * np.cos(straightest))
+    beyond = length(targets - joints[:, HIPS]) - np.sqrt(squares + product * np.cos(straightest))
     crouch = envelope(np.clip(beyond[..., 0] * planted, 0, _MAX_CROUCH).max(axis=1), reach=2)
     joints[..., 1] -= crouch[:, None]
 
-    reach = targets - joints[:, _HIPS]
+    reach = targets - joints[:, HIPS]
     wanted = np.maximum(np.arccos(np.clip((dot(reach, reach) - squares) / product, -1, 1)), straightest)
     # Near full stretch a millimetre of reach is worth degrees of knee, so the knee follows smoothly, and not far.
     change = _smooth(np.clip(wanted - np.abs(bend), -_MAX_KNEE_CHANGE, _MAX_KNEE_CHANGE))
     change = np.maximum(change, np.minimum(-bend, 0))
     shin = np.cos(change) * shin + np.sin(change) * behind
     swing = arc(thigh + shin, reach)
-    joints[:, KNEES] = joints[:, _HIPS] + rotate(swing, thigh)
+    joints[:, KNEES] = joints[:, HIPS] + rotate(swing, thigh)
     joints[:, ANKLES] = joints[:, KNEES] + rotate(swing, shin)
     joints[:, FEET] = joints[:, ANKLES] + foot

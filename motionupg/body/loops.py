@@ -4,10 +4,10 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.distance import cdist
 
-from motionupg.body.floor import ANKLES, FEET, KNEES, keep_above_floor
+from motionupg.body.floor import ANKLES, FEET, HIPS, KNEES, keep_above_floor
 from motionupg.body.kinematics import bones_of, pose_chain, world_rotations
 from motionupg.body.legs import bend_legs, crouch, near_floor
-from motionupg.body.rotations import X, Y, Z, length, ramp, rotate, turn_about_y
+from motionupg.body.rotations import LEVEL, Y, length, ramp, rotate, turn_about_y
 from motionupg.body.skeleton import BODY_JOINT_COUNT, FPS, HAND_PARENTS, Joint
 from motionupg.body.transforms import facing
 from motionupg.body.turns import from_vectors, local_pose, to_vectors
@@ -15,8 +15,6 @@ from motionupg.body.turns import from_vectors, local_pose, to_vectors
 SHORTEST_CYCLE, LONGEST_CYCLE = 10, 200
 """In frames."""
 
-_HIPS = [Joint.LEFT_HIP, Joint.RIGHT_HIP]
-_LEVEL = X + Z
 _SEAM_FRAMES = 5
 _POSES_COMPARED = 64
 _ON_THE_SPOT = 0.15
@@ -29,7 +27,7 @@ def find_cycle(joints: np.ndarray) -> tuple[int, int]:
         raise ValueError(f"a loop needs more than {SHORTEST_CYCLE / FPS:g} s of motion")
     body = np.asarray(joints[:, :BODY_JOINT_COUNT], dtype=np.float64)
     heading = facing(body)[:, None]
-    poses = turn_about_y(body - body[:, :1] * _LEVEL, -heading)
+    poses = turn_about_y(body - body[:, :1] * LEVEL, -heading)
     # A pose with where it will be three frames on, as a root mean square over the joints.
     steps = turn_about_y(np.gradient(body, axis=0), -heading)
     states = np.hstack([poses, 3 * steps]).reshape(len(body), -1) / np.sqrt(BODY_JOINT_COUNT)
@@ -66,9 +64,9 @@ def close_cycle(joints: np.ndarray, first: int, last: int) -> np.ndarray:
     # Steps are turned, not places, so a foot that stands still goes on standing still.
     tracked = joints[:, [Joint.PELVIS, *ANKLES]]
     paths = np.cumsum(turn_about_y(np.diff(tracked, axis=0, prepend=tracked[:1]), untwist), axis=0)
-    paths += turn_about_y(tracked[first] - tracked[first, 0] * _LEVEL, untwist[first]) - paths[first]
+    paths += turn_about_y(tracked[first] - tracked[first, 0] * LEVEL, untwist[first]) - paths[first]
     translations[:, Joint.PELVIS] = paths[:, 0]
-    travel = (paths[last, 0] - paths[first, 0]) * _LEVEL
+    travel = (paths[last, 0] - paths[first, 0]) * LEVEL
     travel *= length(travel) > _ON_THE_SPOT
     shifts = np.zeros(translations.shape[1:])
     shifts[Joint.PELVIS] = travel
@@ -76,7 +74,7 @@ def close_cycle(joints: np.ndarray, first: int, last: int) -> np.ndarray:
     rotations = _closed_rotations(rotations, span, share)
 
     striding, settling = _foot_shares(paths[span, 1:])
-    ankles = _closed(paths[:, 1:], span, striding * _LEVEL + settling * Y, travel)
+    ankles = _closed(paths[:, 1:], span, striding * LEVEL + settling * Y, travel)
     feet = rotate(_closed_rotations(world[:, ANKLES], span, settling), translations[:, FEET])
     return _standing_on(pose_chain(parents, translations, rotations), ankles, feet).astype(np.float32)
 
@@ -126,14 +124,14 @@ def _closed_rotations(rotations: np.ndarray, span: slice, share: np.ndarray) -> 
 
 def _standing_on(pose: tuple[np.ndarray, np.ndarray], ankles: np.ndarray, feet: np.ndarray) -> np.ndarray:
     joints, world = pose
-    thigh, shin = joints[:, KNEES] - joints[:, _HIPS], joints[:, ANKLES] - joints[:, KNEES]
+    thigh, shin = joints[:, KNEES] - joints[:, HIPS], joints[:, ANKLES] - joints[:, KNEES]
     # Three cycles in a row, so that what is smoothed over time closes as well.
     frames = len(joints) - 1
     tiled, middle = np.arange(3 * frames) % frames, slice(frames, 2 * frames + 1)
-    reach = ankles - joints[:, _HIPS]
+    reach = ankles - joints[:, HIPS]
     joints[..., 1] -= crouch(thigh[tiled], shin[tiled], reach[tiled], near_floor(joints)[tiled], FPS)[middle]
-    fold, swing = bend_legs(thigh, shin, ankles - joints[:, _HIPS], world[:, _HIPS][..., 0])
-    joints[:, KNEES] = joints[:, _HIPS] + rotate(swing, thigh)
+    fold, swing = bend_legs(thigh, shin, ankles - joints[:, HIPS], world[:, HIPS][..., 0])
+    joints[:, KNEES] = joints[:, HIPS] + rotate(swing, thigh)
     joints[:, ANKLES] = joints[:, KNEES] + rotate(swing @ fold, shin)
     joints[:, FEET] = joints[:, ANKLES] + feet
     return joints + (keep_above_floor(joints[tiled]) - joints[tiled])[middle]
@@ -141,7 +139,7 @@ def _standing_on(pose: tuple[np.ndarray, np.ndarray], ankles: np.ndarray, feet: 
 
 def is_closed(joints: np.ndarray) -> bool:
     """Whether the last frame repeats the first, wherever on the floor, after moving in between."""
-    poses = joints - joints[:, :1] * _LEVEL
+    poses = joints - joints[:, :1] * LEVEL
     return bool(len(poses) > 2 and np.abs(poses[-1] - poses[0]).max() < 1e-4 < np.abs(poses - poses[0]).max())
 
 
@@ -152,7 +150,7 @@ def loop_rate(frames: int, fps: float, target_fps: float) -> float:
 
 def without_travel(joints: np.ndarray) -> np.ndarray:
     """The motion above the origin, as on a treadmill. The pelvis keeps its height, its turns and a little sway."""
-    path = joints[:, Joint.PELVIS] * _LEVEL
+    path = joints[:, Joint.PELVIS] * LEVEL
     wander = path - np.linspace(path[0], path[-1], len(path))
     if length(path - path[0]).max() < _ON_THE_SPOT and length(path[-1] - path[0]) < _MAX_SWAY:
         sway = path - path[0]

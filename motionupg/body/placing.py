@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motionupg.body.rotations import X, Z, turn_about_y
+from motionupg.body.rotations import LEVEL, turn_about_y
 from motionupg.body.skeleton import Joint
 
-HIPS = (Joint.LEFT_HIP, Joint.RIGHT_HIP, Joint.SPINE1)
-_TRUNK = (*HIPS, Joint.SPINE3, Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER)
-_LEVEL = X + Z
+HIPS_AND_WAIST = (Joint.LEFT_HIP, Joint.RIGHT_HIP, Joint.SPINE1)
+_TRUNK = (*HIPS_AND_WAIST, Joint.SPINE3, Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER)
 
 
 class Move(NamedTuple):
@@ -31,7 +30,7 @@ def turn_between(poses: np.ndarray, targets: np.ndarray, marks: tuple[Joint, ...
 def onto(pose: np.ndarray, target: np.ndarray) -> Move:
     """The move that lays one pose, (joints, 3), on another."""
     angle = float(turn_between(pose, target))
-    return Move(angle, (target[Joint.PELVIS] - turn_about_y(pose[Joint.PELVIS], angle)) * _LEVEL)
+    return Move(angle, (target[Joint.PELVIS] - turn_about_y(pose[Joint.PELVIS], angle)) * LEVEL)
 
 
 def after(earlier: np.ndarray, later: np.ndarray) -> Move:
@@ -41,4 +40,4 @@ def after(earlier: np.ndarray, later: np.ndarray) -> Move:
     angle = float(turn_between(first[0], last[-1]) + spin)
     last, first = last[:, Joint.PELVIS], turn_about_y(first[:, Joint.PELVIS], angle)
     step = (last[-1] - last[0] + first[-1] - first[0]) / 2
-    return Move(angle, (last[-1] + step - first[0]) * _LEVEL)
+    return Move(angle, (last[-1] + step - first[0]) * LEVEL)

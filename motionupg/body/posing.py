@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from motionupg.body.binding import Binding
-from motionupg.body.floor import ANKLES, FEET
+from motionupg.body.floor import ANKLES, FEET, HIPS
 from motionupg.body.kinematics import bones_of, pose_chain, world_rotations
 from motionupg.body.legs import bend_legs, crouch, near_floor
 from motionupg.body.loops import is_closed, loop_rate
@@ -14,8 +14,6 @@ from motionupg.body.rotations import X, Y, aim, ramp, rotate, turn_about_y
 from motionupg.body.skeleton import FPS, HAND_JOINT_COUNT, LEFT_LEG, RIGHT_LEG, SPINE, WRISTS, Joint
 from motionupg.body.transforms import resample
 from motionupg.body.turns import between, resample_rotations
-
-_HIPS = [Joint.LEFT_HIP, Joint.RIGHT_HIP]
 
 
 class RigPose(NamedTuple):
@@ -39,8 +37,8 @@ def pose_rig(
     world = world_rotations(bones_of(joints)) if world is None else world
     turns = _carried(binding, _driven(binding, world))
     places = _places(binding, turns)
-    hips = [binding.match[joint] for joint in _HIPS]
-    places += (joints[:, _HIPS].mean(axis=1) - places[:, hips].mean(axis=1))[:, None]
+    hips = [binding.match[joint] for joint in HIPS]
+    places += (joints[:, HIPS].mean(axis=1) - places[:, hips].mean(axis=1))[:, None]
     if plant:
         _plant(binding, joints, world, places, turns, fps)
     return _in_file(binding, places, turns)
@@ -112,7 +110,7 @@ def _plant(
     targets = joints[:, ANKLES] + grounded * _toe_pivot(binding, joints, world, places)
     places[..., 1] -= crouch(thigh, shin, targets - places[:, hips], grounded, fps)
 
-    fold, swing = bend_legs(thigh, shin, targets - places[:, hips], world[:, _HIPS][..., 0])
+    fold, swing = bend_legs(thigh, shin, targets - places[:, hips], world[:, HIPS][..., 0])
     for side, (hip, knee, ankle) in enumerate(zip(hips, knees, ankles, strict=True)):
         for start, rotation in ((knee, fold[:, side]), (hip, swing[:, side])):
             nodes = [node for node in (start, *binding.rig.below(start)) if not binding.rig.is_under(node, ankle)]

@@ -4,6 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 X, Y, Z = np.eye(3)
+LEVEL = X + Z
+"""Multiplies a vector, and leaves its part along the floor."""
 TINY = 1e-9
 _NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
 

@@ -94,9 +94,9 @@ HAND_PARENTS = PARENTS + tuple(
     for parent in (wrist, *finger[:2])
 )
 
-_OTHER_SIDE = {"left": "right", "right": "left"}
+OTHER_SIDE = {"left": "right", "right": "left"}
 HAND_MIRRORED = tuple(
-    HAND_JOINT_NAMES.index("_".join(_OTHER_SIDE.get(word, word) for word in name.split("_")))
+    HAND_JOINT_NAMES.index("_".join(OTHER_SIDE.get(word, word) for word in name.split("_")))
     for name in HAND_JOINT_NAMES
 )
 

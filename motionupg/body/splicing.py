@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from motionupg.body import placing
-from motionupg.body.floor import ANKLE_HEIGHT, ANKLES, FEET, KNEES, envelope
+from motionupg.body.floor import ANKLE_HEIGHT, ANKLES, FEET, HIPS, KNEES, envelope
 from motionupg.body.kinematics import bones_of, pose_chain, world_rotations
 from motionupg.body.legs import bend_legs
 from motionupg.body.parts import PART_NAMES, PARTS
@@ -24,7 +24,6 @@ BLEND = 5
 """The motion leaves the original this many frames before a span, and is back on it this many after."""
 
 CARRYING_PARTS = ("torso", "left_leg", "right_leg")
-_HIPS = [Joint.LEFT_HIP, Joint.RIGHT_HIP]
 _CALMS = (0, 2, 6, 20, 60, 200, 600, 2000, 10000)
 _HEADROOM = 1.3
 
@@ -127,7 +126,7 @@ def _middle(head: np.ndarray, old: np.ndarray | None, made: np.ndarray, tail: np
         pose.translations[:, Joint.PELVIS] = new.translations[:, Joint.PELVIS]
     elif old is not None:
         # The pelvis stays, so what hangs from it takes over the tilt that the new pelvis had.
-        turn = placing.turn_between(made, old, placing.HIPS)[:, None]
+        turn = placing.turn_between(made, old, placing.HIPS_AND_WAIST)[:, None]
         tilt = pose.rotations[:, Joint.PELVIS].mT @ turn_about_y(new.rotations[:, Joint.PELVIS].mT, turn).mT
         hanging = [joint for joint in changed if HAND_PARENTS[joint] == Joint.PELVIS]
         pose.rotations[:, hanging] = tilt[:, None] @ pose.rotations[:, hanging]
@@ -168,10 +167,10 @@ def _lift_feet(joints: np.ndarray, world: np.ndarray, changed: list[int], free: 
     if Joint.PELVIS in changed:
         joints[..., 1] += rise.max(axis=1, keepdims=True)
     elif rise.any():
-        thigh, shin = joints[:, KNEES] - joints[:, _HIPS], joints[:, ANKLES] - joints[:, KNEES]
+        thigh, shin = joints[:, KNEES] - joints[:, HIPS], joints[:, ANKLES] - joints[:, KNEES]
         foot = joints[:, FEET] - joints[:, ANKLES]
-        fold, swing = bend_legs(thigh, shin, thigh + shin + rise[..., None] * Y, world[:, _HIPS][..., 0])
+        fold, swing = bend_legs(thigh, shin, thigh + shin + rise[..., None] * Y, world[:, HIPS][..., 0])
         lifted = (rise > 0)[..., None]
-        joints[:, KNEES] = joints[:, _HIPS] + np.where(lifted, rotate(swing, thigh), thigh)
+        joints[:, KNEES] = joints[:, HIPS] + np.where(lifted, rotate(swing, thigh), thigh)
         joints[:, ANKLES] = joints[:, KNEES] + np.where(lifted, rotate(swing @ fold, shin), shin)
         joints[:, FEET] = joints[:, ANKLES] + foot

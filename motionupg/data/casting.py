@@ -7,13 +7,12 @@ import numpy as np
 from scipy.ndimage import label, uniform_filter1d
 
 from motionupg.body.floor import ANKLES, FEET
-from motionupg.body.skeleton import FPS, Joint
+from motionupg.body.skeleton import FPS, WRISTS, Joint
 from motionupg.data.timing import RESTING_ARMS, arm_speed, body_speed
 
 SHORTEST_FRAMES = 4 * FPS
 
 _SHORTEST_STILLNESS = 3 * FPS // 2
-_WRISTS = [Joint.LEFT_WRIST, Joint.RIGHT_WRIST]
 _WORDS = {
     "dance": r"danc|salsa|ballet|waltz|charleston|lambada|cha.?cha|tango|boogie|groov|macarena|shimm|disco\b",
     "gesture": r"\btalk|convers|explain|explan|signal|story|gestur|gesticul|speak|speech|\bargu|quarrel|lectur|scold"
@@ -53,13 +52,13 @@ def _dancing(joints: np.ndarray) -> np.ndarray:
 
 def _gesturing(joints: np.ndarray) -> np.ndarray:
     """Hands before the body or beside it, as in talk, and not overhead or spread wide."""
-    wrists = joints[:, _WRISTS]
+    wrists = joints[:, WRISTS]
     modest = (wrists[..., 1].max(axis=1) < joints[:, Joint.HEAD, 1] + 0.08) & (_apart(wrists) < 1.2)
     return _standing(joints) & modest & (uniform_filter1d(arm_speed(joints), FPS) < 1.2)
 
 
 def _still(joints: np.ndarray) -> np.ndarray:
-    hands_low = joints[:, _WRISTS, 1].max(axis=1) < joints[:, Joint.PELVIS, 1] + 0.1
+    hands_low = joints[:, WRISTS, 1].max(axis=1) < joints[:, Joint.PELVIS, 1] + 0.1
     return _standing(joints) & hands_low & (body_speed(joints) < 0.08) & (arm_speed(joints) < RESTING_ARMS)
 
 

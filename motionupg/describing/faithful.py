@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from motionupg.body.skeleton import OTHER_SIDE
 from motionupg.motion.plan import Plan
 from motionupg.motion.words import mirror_words, parts_named
 
@@ -25,7 +26,6 @@ _CLAUSE_END = re.compile(r"[.,;:!?\n]|\b(?:(?<!left )(?<!right )and|and(?! (?:le
 _SIDE = re.compile(r"\b(left|right)(?:wards?)?\b((?:[- ](?:upper|lower))?[- ]\w+)?")
 _PAIR = re.compile(r"\b(?:(?:fore)?arms|hands|elbows|wrists|shoulders|legs|feet|knees|ankles|(?:each|other) \w+)\b")
 _TRAVEL = re.compile(r"\b(?:step|walk|run|jump|hop)\w* (forward|back)", re.IGNORECASE)
-_OTHER = {"left": "right", "right": "left"}
 
 
 class _Claim(NamedTuple):
@@ -35,7 +35,7 @@ class _Claim(NamedTuple):
     action: str
 
     def mirror(self) -> "_Claim":
-        return self._replace(side=_OTHER[self.side])
+        return self._replace(side=OTHER_SIDE[self.side])
 
 
 def objection(text: str, notes: Plan, caption: str = "") -> str | None:
