@@ -9,7 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from motionupg.apps.export_options import OUTPUT_HELP, add_export_arguments, check_export, export
+from motionupg.formats.audio import read_audio
 from motionupg.formats.files import read_text
+from motionupg.formats.take import MAX_SECONDS
+from motionupg.motion.asking import checked_request
 
 MAX_VARIATIONS = 100
 SMPL_SUFFIX = ".smpl.npz"
@@ -86,6 +89,9 @@ def write_all(motions: Sequence[Any], paths: Sequence[Path], seeds: Sequence[int
 def run(args: argparse.Namespace) -> None:
     paths, options = outputs(args), sampling_options(args)
     plan = read_text(args.plan_file) if args.plan_file else args.plan
+    sound = args.music or args.speech
+    # Loading a model takes seconds or minutes, which a slip in typing should not cost.
+    checked_request(args.prompt, plan, args.duration, read_audio(sound) if sound else None, MAX_SECONDS)
     options["seed"] = range(options["seed"], options["seed"] + len(paths))
     motions = open_pipeline(args)(
         args.prompt,

@@ -14,8 +14,9 @@ from motionupg.codecs.configuration import FRAMES_PER_STEP, steps_for
 from motionupg.describing.describe import describe
 from motionupg.formats.bvh_rig import retake
 from motionupg.inference.generation import Generation
-from motionupg.inference.requests import Request, checked_motion, checked_plan, checked_text
+from motionupg.inference.requests import Request, checked_motion
 from motionupg.inference.tracks import CONTEXT_STEPS
+from motionupg.motion.asking import checked_plan, checked_text
 from motionupg.motion.changes import Change, differences, frames_in, instructed
 from motionupg.motion.instructions import at_rest
 from motionupg.motion.motion import Motion

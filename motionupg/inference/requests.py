@@ -12,13 +12,13 @@ import torch
 
 from motionupg.body.skeleton import FPS
 from motionupg.codecs.configuration import steps_for
-from motionupg.formats.audio import AUDIO_RATE, FRAME_SAMPLES, read_audio
+from motionupg.formats.audio import read_audio
+from motionupg.motion.asking import checked_request
 from motionupg.motion.motion import Motion
 from motionupg.motion.plan import Plan
 from motionupg.sentences.layouts import Sound
 
 MAX_STREAM_SECONDS = 365 * 24 * 3600
-MAX_PROMPT_CHARACTERS = 20_000
 
 
 @dataclass(frozen=True)
@@ -153,43 +153,6 @@ def checked_motion(motion: Any) -> Motion:
     return motion
 
 
-def checked_text(text: Any, name: str) -> str:
-    if not isinstance(text, str | None):
-        raise ValueError(f"{'an' if name[0] in 'aeiou' else 'a'} {name} is text, not {type(text).__name__}")
-    if text and len(text) > MAX_PROMPT_CHARACTERS:
-        raise ValueError(f"the {name} is too long: {len(text):,} characters, past {MAX_PROMPT_CHARACTERS:,}")
-    return " ".join((text or "").split())
-
-
-def checked_plan(plan: Any, duration: float | None) -> Plan:
-    if not isinstance(plan, Plan | str | None):
-        raise ValueError(f"a plan is text or a Plan, not {type(plan).__name__}")
-    return Plan.parse(str(plan or ""), None if duration is None else float(duration))
-
-
 def _request(prompt: Any, plan: Any, duration: Any, seed: int, audio: np.ndarray | None, limit: float) -> Request:
-    caption = checked_text(prompt, "prompt")
-    if duration is not None and not (isinstance(duration, Real) and 1 / FPS <= float(duration) <= limit):
-        raise ValueError(f"the duration must be from {1 / FPS:g} to {limit} seconds, not {duration!r}")
-    if audio is not None:
-        audio = _fitted(audio, duration, limit)
-        duration = len(audio) / AUDIO_RATE
-    plan = checked_plan(plan, duration)
-    if not caption and not plan and audio is None:
-        raise ValueError("the prompt is empty: say what the person does, or give a plan")
-    if plan.end > limit:
-        raise ValueError(f"the plan ends at {plan.end:g} s, and a motion lasts at most {limit} s")
-    if duration is None and plan.lines and not caption:
-        duration = math.ceil(round(plan.end * FPS, 6)) / FPS
-    return Request(caption, plan, None if duration is None else round(float(duration) * FPS), seed, audio)
-
-
-def _fitted(wave: np.ndarray, duration: Any, limit: float) -> np.ndarray:
-    """The sound cut to the duration, or whole, in a whole number of frames."""
-    frames = max(round(len(wave) / FRAME_SAMPLES), 1)
-    if duration is None and frames > limit * FPS:
-        raise ValueError(f"the sound lasts {frames / FPS:g} s, and a motion at most {limit} s; give a duration")
-    if duration is not None and round(duration * FPS) > frames:
-        raise ValueError(f"the duration, {duration:g} s, is longer than the sound's {frames / FPS:g} s")
-    samples = FRAME_SAMPLES * (frames if duration is None else round(duration * FPS))
-    return np.pad(wave[:samples], (0, max(samples - len(wave), 0)))
+    caption, plan, frames, wave = checked_request(prompt, plan, duration, audio, limit)
+    return Request(caption, plan, frames, seed, wave)

@@ -1,0 +1,23 @@
+import pytest
+
+from motionupg.apps.cli import main
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([" "], "the prompt is empty"),
+        (["walk", "--duration", "0"], "the duration must be"),
+        (["--plan", "3-1s: jump"], "3-1s"),
+        (["--music", "absent.wav"], "absent.wav"),
+        (["walk"], "no checkpoint folder"),
+    ],
+)
+def test_bad_input_is_refused_in_one_line_before_the_model_is_sought(arguments, cause, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    with pytest.raises(SystemExit, match="1"):
+        main(["generate", *arguments, "--model", str(tmp_path / "absent model")])
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
+    assert not list(tmp_path.iterdir())
