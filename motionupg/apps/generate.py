@@ -10,12 +10,12 @@ from typing import Any
 
 from motionupg.apps.export_options import OUTPUT_HELP, add_export_arguments, check_export, export
 from motionupg.formats.audio import read_audio
+from motionupg.formats.export import SMPL_SUFFIX
 from motionupg.formats.files import read_text
 from motionupg.formats.take import MAX_SECONDS
 from motionupg.motion.asking import checked_request
 
 MAX_VARIATIONS = 100
-SMPL_SUFFIX = ".smpl.npz"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,5 +1,6 @@
 """Somebody else's skeleton: any hierarchy of named joints."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -52,3 +53,15 @@ class Rig:
 
     def below(self, ancestor: int) -> list[int]:
         return [node for node in range(ancestor + 1, len(self.names)) if self.is_under(node, ancestor)]
+
+
+def depth_first(parents: Sequence[int], root: int) -> Iterator[tuple[int, bool]]:
+    """Each bone, and whether it stands for the tip that ends a last bone."""
+    waiting = [root]
+    while waiting:
+        bone = waiting.pop()
+        children = [child for child, parent in enumerate(parents) if parent == bone]
+        waiting += reversed(children)
+        yield bone, False
+        if not children:
+            yield bone, True

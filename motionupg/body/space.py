@@ -78,3 +78,8 @@ def starts_with_rest_pose(poses: np.ndarray) -> bool:
     """Whether the first frame stands apart, as a T-pose does. poses: (the first few frames, nodes, 3), metres."""
     steps = length(np.diff(poses, axis=0)).max(axis=(1, 2))
     return len(steps) > 1 and bool(steps[0] > max(0.15, 5 * np.median(steps[1:])))
+
+
+def upright_axes(up: str) -> np.ndarray:
+    """The rotation (3, 3) that takes one of UP_AXES to Y."""
+    return np.round(arc(UP_AXES[up], Y))

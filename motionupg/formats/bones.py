@@ -1,12 +1,12 @@
 """The bones of a glTF or FBX file, restated as a BVH: in the world's axes, with no joint turned at rest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from motionupg.body.naming import read_name
-from motionupg.body.rig import Rig
+from motionupg.body.rig import Rig, depth_first
 from motionupg.body.rotations import length
 from motionupg.body.turns import local_pose
 from motionupg.formats.animation import Animation
@@ -26,7 +26,7 @@ def bones_to_bvh(
     if list(parents).count(-1) > 1:
         names, parents = [*names, "root"], [*(count if parent < 0 else parent for parent in parents), -1]
         rest, poses = (np.insert(matrices, count, np.eye(4), axis=-3) for matrices in (rest, poses))
-    order = list(_depth_first(parents, list(parents).index(-1)))
+    order = list(depth_first(parents, list(parents).index(-1)))
     node_of = {bone: node for node, (bone, tip) in enumerate(order) if not tip}
     bones, tips = [bone for bone, _ in order], np.array([tip for _, tip in order])
     above = tuple(node_of.get(bone if tip else parents[bone], -1) for bone, tip in order)
@@ -56,18 +56,6 @@ def on_own_axes(parents: Sequence[int], pose: np.ndarray) -> np.ndarray:
         if parent >= 0:
             rest[bone, :3, 3] = rest[parent, :3, 3] + (places[bone] - places[parent]) @ turns[parent]
     return rest
-
-
-def _depth_first(parents: Sequence[int], root: int) -> Iterator[tuple[int, bool]]:
-    """Each bone, and whether it stands for the tip that ends a last bone."""
-    waiting = [root]
-    while waiting:
-        bone = waiting.pop()
-        children = [child for child, parent in enumerate(parents) if parent == bone]
-        waiting += reversed(children)
-        yield bone, False
-        if not children:
-            yield bone, True
 
 
 def _rotations(matrices: np.ndarray) -> np.ndarray:

@@ -1,13 +1,12 @@
 """Our own skeleton as a BVH: HumanML3D's joint names, metres, Y up, a T-pose at rest."""
 
-from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from motionupg.body.kinematics import bones_of, chain_bones, local_rotations, world_rotations
-from motionupg.body.rig import Rig
+from motionupg.body.rig import Rig, depth_first
 from motionupg.body.rotations import length, rotate
 from motionupg.body.skeleton import (
     FINGERS,
@@ -34,20 +33,10 @@ _ROTATIONS = tuple(f"{axis}rotation" for axis in _ORDER)
 _TOLERANCE = 0.002
 
 
-def _depth_first(count: int, joint: int = Joint.PELVIS) -> Iterator[tuple[int, bool]]:
-    """Each node's joint, and whether the node is that joint's tip."""
-    yield joint, False
-    children = [child for child in range(count) if HAND_PARENTS[child] == joint]
-    if not children:
-        yield joint, True
-    for child in children:
-        yield from _depth_first(count, child)
-
-
 @cache
 def _hierarchy(count: int) -> tuple[tuple[str, ...], tuple[int, ...]]:
     """The names and parents of the nodes."""
-    nodes = list(_depth_first(count))
+    nodes = list(depth_first(HAND_PARENTS[:count], Joint.PELVIS))
     parents = (nodes.index((joint if tip else HAND_PARENTS[joint], False)) for joint, tip in nodes[1:])
     return tuple("" if tip else HAND_JOINT_NAMES[joint] for joint, tip in nodes), (-1, *parents)
 
@@ -59,7 +48,7 @@ def joints_to_bvh(joints: np.ndarray) -> Bvh:
     If its bones change length, which rotations cannot express, every joint gets position channels too.
     """
     bones, count = bones_of(joints), joints.shape[1]
-    nodes = list(_depth_first(count))
+    nodes = list(depth_first(HAND_PARENTS[:count], Joint.PELVIS))
     world = world_rotations(bones)
     carriers = world[:, HAND_PARENTS[:count]]
     carriers[:, Joint.PELVIS] = np.eye(3)
@@ -83,7 +72,11 @@ def exported_nodes(rig: Rig) -> list[int]:
     """The node of each joint, if `joints_to_bvh` made this rig. Other tools use the same names, but not our tips."""
     for count in JOINT_COUNTS:
         if (rig.names, rig.parents) == _hierarchy(count):
-            tips = [(node, _TIPS[joint]) for node, (joint, tip) in enumerate(_depth_first(count)) if tip]
+            tips = [
+                (node, _TIPS[joint])
+                for node, (joint, tip) in enumerate(depth_first(HAND_PARENTS[:count], Joint.PELVIS))
+                if tip
+            ]
             if all(np.allclose(rig.offsets[node], offset, atol=1e-5) for node, offset in tips):
                 return [rig.names.index(name) for name in HAND_JOINT_NAMES[:count]]
     return []

@@ -10,9 +10,8 @@ import numpy as np
 
 from motionupg.body.loops import is_closed
 from motionupg.body.posing import at_rate, pose_rig
-from motionupg.body.rotations import Y, arc
 from motionupg.body.skeleton import FPS
-from motionupg.body.space import UP_AXES
+from motionupg.body.space import upright_axes
 from motionupg.formats.animation import Animation
 from motionupg.formats.arrays import write_npy
 from motionupg.formats.blender import convert, find_blender
@@ -37,6 +36,7 @@ _FORMATS = {
     "gif": ("fps", "it is a picture of our own joints"),
     "mp4": ("fps", "it is a picture of our own joints"),
 }
+SMPL_SUFFIX = ".smpl.npz"
 SAVE_SUFFIXES = tuple(f".{name}" for name in _FORMATS if name != "smpl")
 MAX_FRAMES = 250_000
 
@@ -86,7 +86,7 @@ class Export:
     def _kind(self) -> str:
         if self.format is None:
             suffix = check_suffix(self.path, SAVE_SUFFIXES, "write")
-            return "smpl" if self.path.name.lower().endswith(".smpl.npz") else suffix[1:]
+            return "smpl" if self.path.name.lower().endswith(SMPL_SUFFIX) else suffix[1:]
         kind = str(self.format).strip().lower().removeprefix(".")
         if kind not in _FORMATS:
             raise ValueError(f"format must be one of {', '.join(_FORMATS)}, not {self.format!r}")
@@ -94,10 +94,10 @@ class Export:
 
     def write_arrays(self, path: Path, joints: np.ndarray) -> None:
         if self.kind == "smpl":
-            write_smpl(path, *self._sampled(joints), _upright(self.up or "z").T)
+            write_smpl(path, *self._sampled(joints), upright_axes(self.up or "z").T)
             return
         moved = self._sampled(joints)[0] if self.fps else joints
-        write_npy(path, (moved @ _upright(self.up or "y") / (self.metres or 1)).astype(np.float32))
+        write_npy(path, (moved @ upright_axes(self.up or "y") / (self.metres or 1)).astype(np.float32))
 
     def write_video(
         self,
@@ -132,9 +132,9 @@ class Export:
             frames = like.values[source.first_frame if source else 0 :]
             animation = Animation.of(replace(like, values=frames), fps)
             animation = animation.at_rate(self._rate(len(frames), fps), is_closed(joints))
-        unit, upright = (source.unit, _upright(source.up)) if source else (1.0, np.eye(3))
+        unit, upright = (source.unit, upright_axes(source.up)) if source else (1.0, np.eye(3))
         if self.kind == "bvh":
-            axes = _upright(self.up).T @ upright if self.up else np.eye(3)
+            axes = upright_axes(self.up).T @ upright if self.up else np.eye(3)
             write_bvh(animation.in_space(axes, unit / (self.metres or unit)).as_bvh(like), path)
         elif self.kind == "glb":
             self._glb(animation).write(path)
@@ -178,7 +178,3 @@ class Export:
         if self.fps and frames * self.fps / fps > MAX_FRAMES:
             raise ValueError(f"at {self.fps:g} fps the file would have more than {MAX_FRAMES:,} frames")
         return float(self.fps or fps)
-
-
-def _upright(up: str) -> np.ndarray:
-    return np.round(arc(UP_AXES[up], Y))

@@ -12,7 +12,7 @@ from motionupg.body.kinematics import fit_skeleton, pose_chain
 from motionupg.body.matching import leg_length
 from motionupg.body.retarget import LEG_LENGTH, retarget
 from motionupg.body.rig import Rig
-from motionupg.body.rotations import Y, arc
+from motionupg.body.rotations import Y
 from motionupg.body.skeleton import (
     BODY_JOINT_COUNT,
     FINGERS,
@@ -22,7 +22,7 @@ from motionupg.body.skeleton import (
     HAND_PARENTS,
     Joint,
 )
-from motionupg.body.space import UP_AXES, find_up, sample_poses
+from motionupg.body.space import find_up, sample_poses, upright_axes
 from motionupg.body.transforms import resample, start_at_origin
 from motionupg.formats.arrays import check_frames, npz_sizes, read_npz
 from motionupg.formats.body_model import GENERIC_BODY, SMPL_JOINTS, load_body_model
@@ -67,7 +67,7 @@ def smpl_to_joints(
     rotations = Rotation.from_rotvec(vectors.reshape(-1, 3)).as_matrix().reshape(*vectors.shape, 3)
     places, turns = pose_chain(rig.parents, translations, rotations)
     places = places * LEG_LENGTH / leg_length(places[:1], _MATCH)
-    axes = _upright(options.up or find_up(rig, *sample_poses(places, fps), _MATCH))
+    axes = upright_axes(options.up or find_up(rig, *sample_poses(places, fps), _MATCH))
     places = places @ axes.T
     return _finished(retarget(rig, _MATCH, places, axes @ turns, fps), places, fps, options.hands)
 
@@ -79,7 +79,7 @@ def positions_to_joints(positions: ArrayLike, fps: float, *, up: str = "y", hand
     leg = leg_length(places, _MATCH)
     if not leg > 0:
         raise ValueError("the positions are not a body's: its legs have no length")
-    places = places @ _upright(options.up or "y").T * LEG_LENGTH / leg
+    places = places @ upright_axes(options.up or "y").T * LEG_LENGTH / leg
     return _finished(places[:, :BODY_JOINT_COUNT], places, fps, options.hands)
 
 
@@ -143,10 +143,6 @@ def _our_joints(values: np.ndarray, name: str) -> np.ndarray:
     if values.shape[2:] != (3,) or values.shape[1] not in SMPL_JOINTS:
         raise ValueError(f"{name} of shape {values.shape} are not those of 22, 24 (SMPL), 52 or 55 (SMPL-X) joints")
     return values[:, SMPL_JOINTS[values.shape[1]]]
-
-
-def _upright(up: str) -> np.ndarray:
-    return np.round(arc(UP_AXES[up], Y))
 
 
 def _finished(body: np.ndarray, places: np.ndarray, fps: float, hands: bool | None) -> np.ndarray:
