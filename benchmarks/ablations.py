@@ -15,12 +15,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from motionupg.apps.cli import one_line_errors
 from motionupg.evaluation.protocol import check_choices
 from motionupg.evaluation.tables import METRICS, ROWS, cell, markdown_table
-from motionupg.formats.files import read_text, replacing
+from motionupg.formats.files import parse_yaml, read_json, read_yaml, replacing
 
 ROOT = Path(__file__).resolve().parents[1]
 RECIPES = {"tokenizer": "tokenizers/train_motion.py", "model": "recipes/pretrain.py"}
@@ -43,7 +41,7 @@ class Job:
         return self.result.with_name("flags.json")
 
     def has_changed(self) -> bool:
-        return self.record.exists() and json.loads(read_text(self.record)) != list(self.flags)
+        return self.record.exists() and read_json(self.record) != list(self.flags)
 
     def run(self) -> str:
         """The cause of its failure, or nothing."""
@@ -62,13 +60,6 @@ def write(path: Path, text: str) -> None:
         draft.write_text(text + "\n", encoding="utf-8")
 
 
-def read_yaml(text: str, name: object) -> Any:
-    try:
-        return yaml.safe_load(text)
-    except yaml.YAMLError as error:
-        raise ValueError(f"{name} is not valid YAML: {error}") from error
-
-
 def check_mapping(value: Any, name: object) -> None:
     if not isinstance(value, dict):
         raise ValueError(f"{name} must be a mapping, not {value!r}")
@@ -78,7 +69,7 @@ def read_config(path: Path, extending: Sequence[Path] = ()) -> dict[str, Any]:
     """`extends` names a config beside this one, whose keys hold unless this one has them too."""
     if path.resolve() in extending:
         raise ValueError(f"{path} extends itself")
-    config, base = read_yaml(read_text(path), path), {key: {} for key in KEYS} | {"title": path.stem}
+    config, base = read_yaml(path), {key: {} for key in KEYS} | {"title": path.stem}
     check_mapping(config, path)
     if "extends" in config:
         base = read_config(path.parent / str(config.pop("extends")), [*extending, path.resolve()])
@@ -101,7 +92,7 @@ def override(config: dict[str, Any], settings: Sequence[str]) -> dict[str, Any]:
         group, _, flag = name.partition(".")
         if group not in GROUPS or not (flag and value):
             raise ValueError(f"--set takes GROUP.FLAG=VALUE, with a group of {', '.join(GROUPS)}; not {setting!r}")
-        config[group] = config[group] | {flag: read_yaml(value, setting)}
+        config[group] = config[group] | {flag: parse_yaml(value, setting)}
     return config
 
 
@@ -239,7 +230,7 @@ def main() -> None:
     scores = [job for rows in tables.values() for job in rows.values()]
     failures = run_all(unfinished(scores), args.jobs, scores, has_evaluator=args.evaluator is not None)
     for table, rows in tables.items():
-        if reports := {row: json.loads(read_text(job.result)) for row, job in rows.items() if job.result.exists()}:
+        if reports := {row: read_json(job.result) for row, job in rows.items() if job.result.exists()}:
             summary = summarise(configs[table], reports) | {"flags_for_every_run": args.flags}
             write(args.out / f"{table}.json", json.dumps(summary, indent=1, ensure_ascii=False))
             write(args.out / f"{table}.md", as_markdown(summary))

@@ -18,13 +18,13 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
-import yaml
 from peft import get_peft_model
 from torch.nn.attention import sdpa_kernel
 from trl import get_peft_config
 
 from motionupg.codecs.configuration import MotionTokenizerConfig
 from motionupg.codecs.motion import MotionTokenizer
+from motionupg.formats.files import read_yaml
 from motionupg.model.modeling import ATTENTION_KERNELS, MotionLM
 from motionupg.motion.plan import Plan
 from motionupg.sentences.layouts import LAYOUTS, Sentence
@@ -123,7 +123,7 @@ def main() -> None:
     gpu = torch.cuda.is_available()
     if not (args.tiny or gpu):
         parser.exit(1, "The 3B shape needs a GPU; --tiny runs without one.\n")
-    config = yaml.safe_load(args.config.read_text(encoding="utf-8-sig"))
+    config = read_yaml(args.config)
     lora = ModelArguments(**{each.name: config[each.name] for each in fields(ModelArguments) if each.name in config})
     shape = transformers.LlamaConfig(**TINY if args.tiny else LLAMA_3B, tie_word_embeddings=True)
     with torch.device("cuda" if gpu else "cpu"):

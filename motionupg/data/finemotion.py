@@ -1,12 +1,11 @@
 """FineMotion's snippets (BPMSD) and paragraphs (BPMP), joined to HumanML3D by id."""
 
-import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from motionupg.data.takes import Findings, Remark, tidy
-from motionupg.formats.files import read_text
+from motionupg.formats.files import read_json
 
 _NAME = re.compile(r"(BPMSD|BPMP)[-_ ](human|auto).*\.json", re.IGNORECASE)
 
@@ -37,10 +36,7 @@ def join_finemotion(paths: Sequence[Path], found: Findings) -> None:
 
 
 def _read_entries(path: Path) -> dict[str, object]:
-    try:
-        entries = json.loads(read_text(path))
-    except json.JSONDecodeError as error:
-        raise ValueError(f"{path} is cut off or is not JSON: {error}") from error
+    entries = read_json(path)
     if not isinstance(entries, dict):
         raise ValueError(f"{path} should map HumanML3D ids to lists of texts")
     return entries

@@ -6,13 +6,13 @@ from transformers import AutoModel
 
 from motionupg.evaluation.evaluator import weights_digest
 from motionupg.evaluation.tables import as_markdown
-from motionupg.inference.cards import kind_of, public_name, read_json
+from motionupg.inference.cards import kind_of, public_name, read_mapping
 
 
 def card_scores(report_path: Path, folder: Path) -> str:
     """Markdown with no local path in it. The report must be of the weights in `folder`."""
     path = report_path / "report.json" if report_path.is_dir() else report_path
-    report = read_json(path)
+    report = read_mapping(path)
     if not report.keys() >= {"model", "dataset", "scores"}:
         raise ValueError(f"{path} is not a report of `motionupg evaluate`")
     if kind_of(folder) == "dataset":

@@ -1,9 +1,13 @@
 """Reading text as people save it, and writing outputs whole or not at all."""
 
+import json
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+
+import yaml
 
 
 def read_text(path: str | Path) -> str:
@@ -16,6 +20,24 @@ def read_text(path: str | Path) -> str:
         raise ValueError(f"{path} does not exist") from error
     except OSError as error:
         raise ValueError(f"cannot read {path}: {error.strerror}") from error
+
+
+def read_json(path: str | Path) -> Any:
+    try:
+        return json.loads(read_text(path))
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise ValueError(f"{path} is cut off or is not valid JSON: {error}") from error
+
+
+def read_yaml(path: str | Path) -> Any:
+    return parse_yaml(read_text(path), path)
+
+
+def parse_yaml(text: str, origin: object) -> Any:
+    try:
+        return yaml.safe_load(text)
+    except yaml.YAMLError as error:
+        raise ValueError(f"{origin} is not valid YAML: {error}") from error
 
 
 @contextmanager

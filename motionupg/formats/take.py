@@ -1,6 +1,5 @@
 """A BVH take on any humanoid rig, brought onto the standard skeleton."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Real
@@ -19,7 +18,7 @@ from motionupg.body.space import UNITS, UP_AXES, find_axes, find_unit, find_up, 
 from motionupg.body.transforms import facing, resample, start_at_origin
 from motionupg.formats.bvh import Bvh, read_bvh
 from motionupg.formats.bvh_export import exported_nodes
-from motionupg.formats.files import read_text
+from motionupg.formats.files import read_json
 
 MAX_SECONDS = 3600
 MAX_POSED_NODES = 10_000_000
@@ -77,10 +76,7 @@ def _metres(unit: str | float) -> float:
 
 
 def _joint_map(source: Mapping[str, str] | str | Path) -> dict[str, str]:
-    try:
-        pairs = json.loads(read_text(source)) if isinstance(source, str | Path) else source
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise ValueError(f"{source}: the joint map is not valid JSON: {error}") from None
+    pairs = read_json(source) if isinstance(source, str | Path) else source
     if not isinstance(pairs, Mapping):
         raise ValueError('the joint map must pair our names with the rig\'s, as in {"left_wrist": "Hand_L"}')
     return dict(pairs)

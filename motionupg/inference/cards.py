@@ -1,6 +1,5 @@
 """Hub cards, from the templates in hub_cards/ and the history that a checkpoint's config carries."""
 
-import json
 import re
 from collections.abc import Mapping
 from functools import cache
@@ -14,7 +13,7 @@ import yaml
 from motionupg.body.skeleton import FPS
 from motionupg.codecs.configuration import MotionTokenizerConfig
 from motionupg.data.dataset import MANIFEST, load_prepared
-from motionupg.formats.files import read_text, replacing
+from motionupg.formats.files import read_json, read_yaml, replacing
 from motionupg.model.configuration import MotionLMConfig
 from motionupg.model.loading import STARTER
 from motionupg.model.modeling import ADAPTER_FACTS
@@ -27,11 +26,10 @@ NOTES = {"title": str, "description": str, "license": str, "credits": list, "lim
 LLAMA_3_VOCABULARY = 128256
 
 
-def read_json(path: Path) -> dict[str, Any]:
-    try:
-        return dict(json.loads(read_text(path)))
-    except (json.JSONDecodeError, TypeError) as error:
-        raise ValueError(f"{path} is damaged: {error}") from error
+def read_mapping(path: Path) -> dict[str, Any]:
+    if not isinstance(mapping := read_json(path), dict):
+        raise ValueError(f"{path} is damaged: it holds no JSON object")
+    return mapping
 
 
 def kind_of(folder: Path) -> str:
@@ -42,7 +40,7 @@ def kind_of(folder: Path) -> str:
         return "dataset"
     kinds = {MotionLMConfig.model_type: "model", MotionTokenizerConfig.model_type: "tokenizer"}
     if (folder / "config.json").is_file() and (
-        kind := kinds.get(read_json(folder / "config.json").get("model_type", ""))
+        kind := kinds.get(read_mapping(folder / "config.json").get("model_type", ""))
     ):
         return kind
     raise ValueError(f"{folder} is not a finished motion model, adapter, motion tokenizer or prepared dataset")
@@ -61,10 +59,7 @@ def read_notes(notes: Mapping[str, Any] | str | Path | None) -> dict[str, Any]:
     """What only a card's author knows, as a mapping or a YAML file of the keys in NOTES."""
     origin, given = "the card's notes", notes or {}
     if isinstance(given, str | Path):
-        try:
-            origin, given = str(notes), yaml.safe_load(read_text(given)) or {}
-        except yaml.YAMLError as error:
-            raise ValueError(f"{notes} is not valid YAML: {error}") from error
+        origin, given = str(notes), read_yaml(given) or {}
     if not isinstance(given, Mapping):
         raise ValueError(f"{origin} must be a mapping with any of {', '.join(NOTES)}")
     checked = {}
@@ -82,7 +77,7 @@ def read_notes(notes: Mapping[str, Any] | str | Path | None) -> dict[str, Any]:
 
 @cache
 def _sources() -> dict[str, dict[str, str]]:
-    return yaml.safe_load(read_text(TEMPLATES / "credits.yaml"))
+    return read_yaml(TEMPLATES / "credits.yaml")
 
 
 def describe_clips(name: str, clips: Any) -> dict[str, Any]:
@@ -104,7 +99,7 @@ def render_card(
 ) -> str:
     """notes: as for `read_notes`; they replace those of the last run. scores: Markdown. base_model: an adapter's."""
     kind = kind_of(folder)
-    config = {} if kind == "dataset" else read_json(folder / (ADAPTER_FACTS if kind == "adapter" else "config.json"))
+    config = {} if kind == "dataset" else read_mapping(folder / (ADAPTER_FACTS if kind == "adapter" else "config.json"))
     runs, codec = config.get("history", []), config.get("motion_config", config)
     earlier = [*(codec.get("history", []) if codec is not config else []), *runs]
     own = (runs[-1]["notes"] if runs else {}) | read_notes(notes)

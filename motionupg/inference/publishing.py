@@ -18,7 +18,7 @@ from motionupg.inference.cards import (
     is_local,
     kind_of,
     public_name,
-    read_json,
+    read_mapping,
     renamed_card,
     render_card,
 )
@@ -66,7 +66,7 @@ def push_folder(
     files: dict[str, Path | bytes] = dict(_matching(folder, PUBLISHED[kind]))
     if not any(name.endswith((".safetensors", ".arrow")) for name in files):
         raise ValueError(f"{folder} holds no safetensors weights and no clips")
-    configs = {name: read_json(folder / name) for name in files if name.endswith("config.json")}
+    configs = {name: read_mapping(folder / name) for name in files if name.endswith("config.json")}
     if kind == "adapter":
         base_model = _published_base(folder, base_model or configs[ADAPTER_CONFIG]["base_model_name_or_path"])
         configs[ADAPTER_CONFIG]["base_model_name_or_path"] = base_model
@@ -120,7 +120,7 @@ def _named_parts(config: dict[str, Any]) -> dict[str, Path | bytes]:
         return {}
     config["audio_tokenizer"] = BUNDLED_AUDIO
     files: dict[str, Path | bytes] = dict(_matching(Path(audio), WEIGHTS))
-    files["config.json"] = json.dumps(_anonymous(read_json(Path(audio, "config.json"))), indent=2).encode()
+    files["config.json"] = json.dumps(_anonymous(read_mapping(Path(audio, "config.json"))), indent=2).encode()
     return {f"{BUNDLED_AUDIO}/{name}": file for name, file in files.items()}
 
 
@@ -130,7 +130,7 @@ def _published_base(adapter: Path, base: str) -> str:
             f"this adapter's base is the folder {public_name(base)}, which others cannot load; push that first, and "
             "give its Hub id as the base model"
         )
-    runs = read_json(adapter / ADAPTER_FACTS).get("history", [])
+    runs = read_mapping(adapter / ADAPTER_FACTS).get("history", [])
     if getattr(read_config(base), "history", []) != runs[:-1]:
         raise ValueError(f"{base} is not the model that this adapter was trained on")
     return base

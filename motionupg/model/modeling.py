@@ -1,6 +1,5 @@
 """A Hugging Face causal language model that also reads and writes motion codes."""
 
-import json
 from typing import Any
 
 import torch
@@ -12,7 +11,7 @@ from transformers.utils import cached_file
 
 from motionupg.codecs.audio import AudioTokenizer
 from motionupg.codecs.motion import MotionTokenizer
-from motionupg.formats.files import read_text
+from motionupg.formats.files import read_json
 from motionupg.model.configuration import OWN_FIELDS, MotionLMConfig
 from motionupg.model.embedding import CodeEmbedding, ComputedRows, FreeRows, Rows
 from motionupg.sentences.vocabulary import IGNORED, TEXT_LANE
@@ -118,7 +117,7 @@ class MotionLM(PreTrainedModel):
         if peft_model_id and (
             path := cached_file(peft_model_id, ADAPTER_FACTS, _raise_exceptions_for_missing_entries=False)
         ):
-            facts = json.loads(read_text(path))
+            facts = read_json(path)
             self.config.update({name: facts[name] for name in ADAPTER_FIELDS if facts.get(name)})
         return loaded
 

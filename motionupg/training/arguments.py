@@ -15,7 +15,7 @@ from transformers.integrations.deepspeed import unset_hf_deepspeed_config
 
 from motionupg.codecs.audio import DEFAULT_WAVTOKENIZER, ENVELOPE
 from motionupg.codecs.configuration import MotionTokenizerConfig
-from motionupg.formats.files import read_text
+from motionupg.formats.files import read_yaml
 from motionupg.inference.cards import read_notes
 
 _TOKENIZER = MotionTokenizerConfig()
@@ -209,11 +209,7 @@ def parse_arguments(*kinds: type, **defaults: Any) -> tuple[Any, ...]:
     parser = trl.TrlParser(kinds, description=sys.modules["__main__"].__doc__, allow_abbrev=False)
     parser.add_argument("--config", help="A YAML file of these flags.")
     if path := parser.parse_known_args()[0].config:
-        try:
-            config = yaml.safe_load(read_text(path)) or {}
-        except yaml.YAMLError as error:
-            raise ValueError(f"{path} is not valid YAML: {error}") from error
-        defaults |= mapping(config, path)
+        defaults |= mapping(read_yaml(path) or {}, path)
     names = {each.name for kind in kinds for each in fields(kind)}
     refuse_unknown(defaults, names, "config key")
     parser.set_defaults_with_config(**defaults)
