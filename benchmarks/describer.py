@@ -23,6 +23,7 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
+from motionupg.apps.cli import one_line_errors
 from motionupg.body.features import features_to_joints
 from motionupg.body.transforms import mirror_joints
 from motionupg.data.dataset import MANIFEST, clip_features, load_prepared
@@ -106,7 +107,7 @@ def benchmark(dataset: Path, by: str, splits: list[str] | None) -> dict:
         if writer == by and name in (splits or [name])
     ]
     if not rows:
-        raise SystemExit(f"{dataset} has no clips whose snippets_by is {by!r}")
+        raise ValueError(f"{dataset} has no clips whose snippets_by is {by!r}")
     for row in tqdm(rows, unit="clip", disable=None):
         joints = features_to_joints(clip_features(row))
         began = time.process_time()
@@ -149,4 +150,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with one_line_errors():
+        main()

@@ -22,6 +22,7 @@ from peft import get_peft_model
 from torch.nn.attention import sdpa_kernel
 from trl import get_peft_config
 
+from motionupg.apps.cli import one_line_errors
 from motionupg.codecs.configuration import MotionTokenizerConfig
 from motionupg.codecs.motion import MotionTokenizer
 from motionupg.formats.files import read_yaml
@@ -156,4 +157,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with one_line_errors():
+        main()

@@ -12,6 +12,7 @@ import numpy as np
 import pybvh
 from tqdm import tqdm
 
+from motionupg.apps.cli import one_line_errors
 from motionupg.body.floor import ANKLES, FEET
 from motionupg.body.footlock import lock_feet
 from motionupg.body.kinematics import fit_skeleton
@@ -66,4 +67,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with one_line_errors():
+        main()

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial import KDTree
 
+from motionupg.apps.cli import one_line_errors
 from motionupg.body.features import LAYOUT
 from motionupg.evaluation.checks import jumps, walks_forward
 from motionupg.formats.files import read_text
@@ -60,4 +61,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with one_line_errors():
+        main()

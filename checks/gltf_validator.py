@@ -9,6 +9,8 @@ from pathlib import Path
 
 from samples import sample_motions
 
+from motionupg.apps.cli import one_line_errors
+
 PACKAGE = "gltf-validator@2.0.0-dev.3.10"
 HERE = Path(__file__).resolve().parent
 HOME = HERE.parent / "build" / "gltf-validator"
@@ -18,7 +20,7 @@ def main() -> None:
     motions = sample_motions(__doc__)
     npm, node = shutil.which("npm"), shutil.which("node")
     if not (npm and node):
-        sys.exit("this check needs node and npm on the PATH")
+        raise ValueError("this check needs node and npm on the PATH")
     validator = HOME / "node_modules" / "gltf-validator"
     if not validator.is_dir():
         subprocess.run([npm, "install", "--silent", "--ignore-scripts", "--prefix", HOME, PACKAGE], check=True)
@@ -37,4 +39,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with one_line_errors():
+        main()

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
+from motionupg.apps.cli import one_line_errors
 from motionupg.body.features import CONTACT_JOINTS
 from motionupg.body.footlock import lock_feet
 from motionupg.body.loops import close_cycle, find_cycle
@@ -64,4 +65,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with one_line_errors():
+        main()

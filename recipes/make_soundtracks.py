@@ -2,6 +2,7 @@
 
 import argparse
 
+from motionupg.apps.cli import one_line_errors
 from motionupg.data.soundtracks import make_soundtracks
 
 
@@ -14,12 +15,10 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--workers", type=int, help="processes (default: one for each core)")
     args = parser.parse_args()
-    try:
-        print(make_soundtracks(**vars(args)))
-    except ValueError as error:
-        parser.exit(1, f"{error}\n")
+    print(make_soundtracks(**vars(args)))
     print(f"\nWrote {args.out}")
 
 
 if __name__ == "__main__":
-    main()
+    with one_line_errors():
+        main()

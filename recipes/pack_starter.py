@@ -6,6 +6,7 @@ from pathlib import Path
 import torch
 from transformers import AutoModel, AutoTokenizer
 
+from motionupg.apps.cli import one_line_errors
 from motionupg.formats.files import replacing
 from motionupg.model.loading import STARTER
 
@@ -30,9 +31,10 @@ def main() -> None:
         (draft / "model.safetensors").chmod(0o644)  # safetensors writes for its owner alone
         size = sum(path.stat().st_size for path in draft.iterdir())
         if size > LIMIT:
-            raise SystemExit(f"the starter would take {size:,} bytes, and may take {LIMIT:,}")
+            raise ValueError(f"the starter would take {size:,} bytes, and may take {LIMIT:,}")
     print(f"Packed {size / 1e6:.1f} MB into {args.out}.")
 
 
 if __name__ == "__main__":
-    main()
+    with one_line_errors():
+        main()
