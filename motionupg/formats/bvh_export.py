@@ -33,10 +33,14 @@ _ROTATIONS = tuple(f"{axis}rotation" for axis in _ORDER)
 _TOLERANCE = 0.002
 
 
+def _nodes(count: int) -> list[tuple[int, bool]]:
+    return list(depth_first(HAND_PARENTS[:count], Joint.PELVIS))
+
+
 @cache
 def _hierarchy(count: int) -> tuple[tuple[str, ...], tuple[int, ...]]:
     """The names and parents of the nodes."""
-    nodes = list(depth_first(HAND_PARENTS[:count], Joint.PELVIS))
+    nodes = _nodes(count)
     parents = (nodes.index((joint if tip else HAND_PARENTS[joint], False)) for joint, tip in nodes[1:])
     return tuple("" if tip else HAND_JOINT_NAMES[joint] for joint, tip in nodes), (-1, *parents)
 
@@ -48,7 +52,7 @@ def joints_to_bvh(joints: np.ndarray) -> Bvh:
     If its bones change length, which rotations cannot express, every joint gets position channels too.
     """
     bones, count = bones_of(joints), joints.shape[1]
-    nodes = list(depth_first(HAND_PARENTS[:count], Joint.PELVIS))
+    nodes = _nodes(count)
     world = world_rotations(bones)
     carriers = world[:, HAND_PARENTS[:count]]
     carriers[:, Joint.PELVIS] = np.eye(3)
@@ -72,11 +76,7 @@ def exported_nodes(rig: Rig) -> list[int]:
     """The node of each joint, if `joints_to_bvh` made this rig. Other tools use the same names, but not our tips."""
     for count in JOINT_COUNTS:
         if (rig.names, rig.parents) == _hierarchy(count):
-            tips = [
-                (node, _TIPS[joint])
-                for node, (joint, tip) in enumerate(depth_first(HAND_PARENTS[:count], Joint.PELVIS))
-                if tip
-            ]
+            tips = [(node, _TIPS[joint]) for node, (joint, tip) in enumerate(_nodes(count)) if tip]
             if all(np.allclose(rig.offsets[node], offset, atol=1e-5) for node, offset in tips):
                 return [rig.names.index(name) for name in HAND_JOINT_NAMES[:count]]
     return []
