@@ -26,6 +26,7 @@ from motionupg.training.reading import Reader
 from motionupg.training.takes import Take, read_facts
 
 SOURCES = ("measured", "snippets", "paragraphs")
+VALIDATION_SENTENCES = 128
 THINNING_RATE = 0.25
 GIST_RATE = 0.15
 ATTEMPTS = 50
@@ -179,7 +180,7 @@ class Examples(torch.utils.data.Dataset):
         return sentence
 
 
-def validation_sets(takes: Dataset, training: Examples, size: int = 128) -> dict[str, list[Sentence]]:
+def validation_sets(takes: Dataset, training: Examples) -> dict[str, list[Sentence]]:
     """For each task that these takes can serve, fixed sentences with nothing dropped and no noise."""
     plain = replace(training.args, text_dropout=0, plan_dropout=0, code_noise=0, word_noise=0, focus=0)
     sets = {}
@@ -187,7 +188,7 @@ def validation_sets(takes: Dataset, training: Examples, size: int = 128) -> dict
         args = replace(plain, tasks={name: 1})
         examples = Examples(takes, np.ones(len(takes)), training.layout, args, training.max_steps, seed=0)
         if examples.tasks:
-            sets[name] = [examples[index] for index in range(min(size, len(takes)))]
+            sets[name] = [examples[index] for index in range(min(VALIDATION_SENTENCES, len(takes)))]
     return sets
 
 

@@ -12,6 +12,7 @@ from motionupg.data.dataset import Clip, save_prepared
 from motionupg.evaluation.evaluator import weights_digest
 from motionupg.inference.pipeline import MotionGenerationPipeline, load_pipeline
 
+DEMO_CLIPS_EACH = 5
 DEMO_PROMPTS = (
     "a person walks forward",
     "a person walks backwards",
@@ -50,7 +51,7 @@ def rehearsal_dataset(pipe: MotionGenerationPipeline, prompts: Sequence[str] | N
     return folder
 
 
-def write_demo_dataset(out: Path, each: int = 5) -> None:
+def write_demo_dataset(out: Path) -> None:
     """A few clips that the starter makes, for trying the recipes with no data."""
-    clips = generated_clips(load_pipeline("starter"), DEMO_PROMPTS, each * len(DEMO_PROMPTS))
+    clips = generated_clips(load_pipeline("starter"), DEMO_PROMPTS, DEMO_CLIPS_EACH * len(DEMO_PROMPTS))
     save_prepared({"validation": clips[: len(DEMO_PROMPTS)], "train": clips[len(DEMO_PROMPTS) :]}, out)
