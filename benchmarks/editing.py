@@ -10,7 +10,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from motionupg.apps.cli import one_line_errors
-from motionupg.apps.evaluate import add_model_arguments, sampling
+from motionupg.apps.model_options import add_model_arguments, sampling
 from motionupg.body.parts import PARTS
 from motionupg.body.rotations import aim, dot, turn_about_y, unit
 from motionupg.body.skeleton import FPS, Joint

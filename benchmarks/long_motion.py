@@ -8,7 +8,7 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d, minimum_filter1d
 
 from motionupg.apps.cli import one_line_errors
-from motionupg.apps.evaluate import add_model_arguments, sampling
+from motionupg.apps.model_options import add_model_arguments, sampling
 from motionupg.body.seams import accelerations
 from motionupg.body.skeleton import FPS, Joint
 from motionupg.evaluation.physics import floating, foot_skating, penetration

@@ -4,7 +4,7 @@ import argparse
 import tempfile
 
 from motionupg.apps.cli import one_line_errors
-from motionupg.apps.evaluate import add_model_arguments, sampling
+from motionupg.apps.model_options import add_model_arguments, sampling
 from motionupg.evaluation.evaluate import evaluate
 from motionupg.evaluation.tables import as_markdown
 

@@ -5,7 +5,7 @@ import argparse
 from tqdm import tqdm
 
 from motionupg.apps.cli import one_line_errors
-from motionupg.apps.evaluate import add_model_arguments, sampling
+from motionupg.apps.model_options import add_model_arguments, sampling
 from motionupg.evaluation.jobs import batches
 from motionupg.evaluation.prompts import load_items, rates
 from motionupg.evaluation.protocol import PROMPT_SETS

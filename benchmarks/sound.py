@@ -13,7 +13,7 @@ from scipy.signal import fftconvolve
 from scipy.stats import sem, t
 
 from motionupg.apps.cli import one_line_errors
-from motionupg.apps.evaluate import add_model_arguments, sampling
+from motionupg.apps.model_options import add_model_arguments, sampling
 from motionupg.body.skeleton import FPS, WRISTS, Joint
 from motionupg.evaluation.dance import PROTOCOLS, beat_align_score
 from motionupg.evaluation.physics import floating, foot_skating, penetration

@@ -4,6 +4,7 @@ import argparse
 from dataclasses import fields
 from pathlib import Path
 
+from motionupg.apps.model_options import add_model_arguments, sampling
 from motionupg.evaluation.protocol import (
     CONDITIONS,
     DANCE_PROTOCOLS,
@@ -13,8 +14,6 @@ from motionupg.evaluation.protocol import (
     SECTIONS,
     Protocol,
 )
-
-SAMPLING = ("guidance", "temperature", "top_k", "lock_feet")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,20 +37,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--batch-size", type=int, metavar="N", help="motions made at once (default: %(default)s)")
     add_model_arguments(parser)
     parser.set_defaults(**vars(Protocol()))
-
-
-def add_model_arguments(parser: argparse.ArgumentParser) -> None:
-    """Where the model runs and how it samples. The benchmarks take these too."""
-    add = parser.add_argument
-    add("--device", help="such as cpu or cuda (default: a GPU if there is one)")
-    add("--guidance", type=float, help="classifier-free guidance (default: the model's)")
-    add("--temperature", type=float, help="(default: the model's)")
-    add("--top-k", type=int, metavar="K", help="(default: the model's)")
-    add("--lock-feet", action=argparse.BooleanOptionalAction, help="pin planted feet in samples (default: yes)")
-
-
-def sampling(args: argparse.Namespace) -> dict[str, float | None]:
-    return {name: getattr(args, name) for name in SAMPLING}
 
 
 def run(args: argparse.Namespace) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from motionupg.apps.export_options import OUTPUT_HELP, add_export_arguments, check_export, export
+from motionupg.apps.model_options import add_model_arguments, sampling
 from motionupg.formats.audio import read_audio
 from motionupg.formats.export import SMPL_SUFFIX
 from motionupg.formats.files import read_text
@@ -44,17 +45,13 @@ def add_variations(parser: argparse.ArgumentParser) -> None:
 
 def add_sampling_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", default="starter", help="a checkpoint's folder or Hub id (default: %(default)s)")
-    parser.add_argument("--device", help="cpu, cuda, ...; by default a GPU if there is one")
     parser.add_argument("--seed", type=int, help="by default a new one, which is printed")
-    parser.add_argument("--guidance", type=float, help="how strongly to follow the text; 1 switches it off")
-    parser.add_argument("--temperature", type=float, help="0 always takes the likeliest code")
-    parser.add_argument("--top-k", type=int, help="draw from this many likeliest codes; 0 keeps all")
-    parser.add_argument("--lock-feet", action=argparse.BooleanOptionalAction, help="pin planted feet to the floor")
+    add_model_arguments(parser)
 
 
 def sampling_options(args: argparse.Namespace) -> dict[str, Any]:
     seed = secrets.randbelow(10**6) if args.seed is None else args.seed
-    return {"seed": seed, **{name: getattr(args, name) for name in ("guidance", "temperature", "top_k", "lock_feet")}}
+    return {"seed": seed, **sampling(args)}
 
 
 def open_pipeline(args: argparse.Namespace) -> Any:
