@@ -12,6 +12,7 @@ from motionupg.inference.tracks import Cut, Track
 from motionupg.model.sampling import Choice, sample
 from motionupg.motion.motion import Motion
 from motionupg.motion.plan import Plan
+from motionupg.motion.words import mirror_words
 from motionupg.sentences.layouts import Sentence, TimelineLayout
 from motionupg.sentences.vocabulary import ABSENT, ASKED
 
@@ -69,19 +70,20 @@ class Generation:
         windows = [track.codes(cut.first, cut.end).copy() for track, cut in batch]
         if isinstance(self.layout, TimelineLayout):
             windows = [np.where(due, window, ABSENT) for due, window in zip(dues, windows, strict=True)]
-        guided, unguided = zip(
+        guided, unguided, mirrored = zip(
             *(self._sentences(*each, window) for each, window in zip(batch, windows, strict=True)), strict=True
         )
         generators = [track.request.generator(Stage.CODES, cut.new) for track, cut in batch]
-        choice = Choice(self.settings.guidance, self.settings.temperature, self.settings.top_k)
-        answers = sample(self.model, guided, generators, choice, unguided)
+        settings = self.settings
+        choice = Choice(settings.guidance, settings.temperature, settings.top_k, settings.side_guidance)
+        answers = sample(self.model, guided, generators, choice, unguided, mirrored=mirrored)
         for (track, cut), due, window, answer in zip(batch, dues, windows, answers, strict=True):
             drawn = answer[:, lanes].T  # both layouts ask for a lane's codes in the order of time
             window.T[window.T == ASKED] = drawn[drawn != ABSENT]
             track.codes(cut.first, cut.end)[due] = window[due]
 
-    def _sentences(self, track: Track, cut: Cut, codes: np.ndarray) -> tuple[Sentence, Sentence]:
-        """The sentence to follow, and the one that guidance pushes away from."""
+    def _sentences(self, track: Track, cut: Cut, codes: np.ndarray) -> tuple[Sentence, Sentence, Sentence]:
+        """The sentence to follow, and those that guidance and side guidance push away from."""
         request = track.request
         plan, former = (
             each.crop(cut.first * STEP_SECONDS, cut.end * STEP_SECONDS) for each in (track.plan, request.former)
@@ -91,7 +93,11 @@ class Generation:
         caption = request.caption
         if not caption and request.codes is None and cut.end - cut.first < request.steps:
             caption = _prompts(request.plan, cut)
-        return self.layout.motion(caption, plan, codes, future, sound), self.layout.motion("", former, codes, future)
+        return (
+            self.layout.motion(caption, plan, codes, future, sound),
+            self.layout.motion("", former, codes, future),
+            self.layout.motion(mirror_words(caption), plan.mirror(), codes, future, sound),
+        )
 
 
 def _prompts(timeline: Plan, cut: Cut) -> str:

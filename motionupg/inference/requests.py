@@ -26,19 +26,22 @@ class Settings:
     """How to sample. A checkpoint's config may hold its own defaults.
 
     guidance: how far to push the codes away from what the model would do with no text; 1 switches it off.
+    side_guidance: how far to push them away from what it would do with left and right exchanged; 0 is off.
     temperature, top_k: of the motion codes; 0 takes the likeliest code, and keeps all codes, respectively.
     planning: let the model write a plan first where none is given, if it was trained to.
-    plan_guidance, plan_temperature: the same, for the words of that plan.
+    plan_guidance, plan_side_guidance, plan_temperature: the same, for the words of that plan.
     lock_feet: pin planted feet to the floor.
     hands: move the fingers too, if the model has them.
     """
 
-    guidance: float = 3.0
+    guidance: float = 2.3
+    side_guidance: float = 2.0
     temperature: float = 1.0
     top_k: int = 0
     planning: bool = True
     plan_guidance: float = 1.5
-    plan_temperature: float = 0.7
+    plan_side_guidance: float = 5.0
+    plan_temperature: float = 0.3
     lock_feet: bool = True
     hands: bool = True
 

@@ -8,6 +8,7 @@ import numpy as np
 from motionupg.model.modeling import MotionLM
 from motionupg.model.sampling import Choice, sample
 from motionupg.motion.plan import Plan
+from motionupg.motion.words import mirror_words
 from motionupg.sentences.layouts import Layout, Sound
 from motionupg.sentences.tasks import Task
 from motionupg.sentences.vocabulary import ASKED, TEXT_LANE
@@ -25,16 +26,16 @@ def write(
 ) -> list[str]:
     """questions: a caption, and what `Layout.text` asks about."""
     stop = layout.tokenizer.eos_token_id
-    guided, unguided = [], []
+    guided, unguided, mirrored = [], [], []
     for caption, subject in questions:
         question = task.instruction(caption)
         room = model.config.max_positions - len(layout.text(question, subject, [ASKED])) + 1
         holes = [ASKED] * int(np.clip(room, 1, MAX_ANSWER_TOKENS))
         guided.append(layout.text(question, subject, holes))
         unguided.append(layout.text(task.instruction(), subject, holes))
-    answers = [
-        [*each[:, TEXT_LANE].tolist(), stop] for each in sample(model, guided, generators, choice, unguided, stop=stop)
-    ]
+        mirrored.append(layout.text(task.instruction(mirror_words(caption)), subject, holes))
+    drawn = sample(model, guided, generators, choice, unguided, stop=stop, mirrored=mirrored)
+    answers = [[*each[:, TEXT_LANE].tolist(), stop] for each in drawn]
     return [layout.tokenizer.decode(each[: each.index(stop)], skip_special_tokens=True).strip() for each in answers]
 
 

@@ -5,7 +5,7 @@ is forced: it is fed to the model together with the next position that asks.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -24,13 +24,13 @@ class Choice:
     guidance: float = 1.0
     temperature: float = 1.0
     top_k: int = 0
+    side_guidance: float = 0.0
 
     def draw(self, logits: Tensor, noise: Tensor) -> Tensor:
-        """logits: (lanes, rows, size), guided rows then any unguided; noise: (lanes, guided rows), uniform."""
-        logits = logits.float()
-        if logits.shape[1] > noise.shape[1]:
-            guided, unguided = logits.chunk(2, 1)
-            logits = torch.lerp(unguided, guided, self.guidance)
+        """logits: (lanes, rows, size), guided rows, then any unguided and any mirrored; noise: (lanes, guided rows)."""
+        guided, *others = logits.float().split(noise.shape[1], 1)
+        pushes = [push for push in (self.guidance - 1, self.side_guidance) if push]
+        logits = sum((push * (guided - other) for push, other in zip(pushes, others, strict=False)), guided)
         if self.temperature == 0:
             return logits.argmax(-1)
         tokens = None
@@ -126,11 +126,12 @@ def sample(
     unguided: Sequence[Sentence] = (),
     allowed: Tensor | None = None,
     stop: int | None = None,
+    mirrored: Sequence[Sentence] = (),
 ) -> list[np.ndarray]:
     """For each sentence, the tokens that it asked for: (asking positions, lanes), ABSENT where it did not ask.
 
-    unguided: for each sentence, one that asks the same with no text. A sentence's draws come from its own
-    generator alone, so they do not depend on its batch. What follows the word `stop` means nothing.
+    unguided: for each sentence, one that asks the same with no text; mirrored: one whose words name the other side.
+    A sentence's draws come from its own generator alone, whatever its batch. What follows the word `stop` means nothing.
     """
     longest = max(map(len, sentences))
     if longest > model.config.max_positions:
@@ -138,7 +139,13 @@ def sample(
             f"the prompt and plan are too long: they make a sentence of {longest} positions, "
             f"and this model takes {model.config.max_positions}"
         )
-    schedule = Schedule.of([*sentences, *(unguided if choice.guidance != 1 else ())])
+    sided = any(not np.array_equal(one.ids, other.ids) for one, other in zip(sentences, mirrored, strict=False))
+    if not sided:
+        choice = replace(choice, side_guidance=0.0)
+    if not unguided:
+        choice = replace(choice, guidance=1.0)
+    contrasts = [*(unguided if choice.guidance != 1 else ()), *(mirrored if choice.side_guidance else ())]
+    schedule = Schedule.of([*sentences, *contrasts])
     asked = schedule.asked[:, : len(sentences)]
     counts = asked.any(2).sum(0)
     noise = np.zeros((len(asked), asked.shape[2], len(sentences)), np.float32)

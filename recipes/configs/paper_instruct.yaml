@@ -43,7 +43,8 @@ word_noise: 0
 dropout: 0
 text_weight: 1
 layer_decay: 1
-sampling: {guidance: 1, plan_guidance: 1, temperature: 1, plan_temperature: 1, lock_feet: false}  # open: plain sampling
+sampling:  # open: plain sampling
+  {guidance: 1, side_guidance: 0, temperature: 1, plan_guidance: 1, plan_side_guidance: 0, plan_temperature: 1, lock_feet: false}
 
 logging_steps: 500
 eval_strategy: steps
