@@ -131,7 +131,7 @@ def sample(
     """For each sentence, the tokens that it asked for: (asking positions, lanes), ABSENT where it did not ask.
 
     unguided: for each sentence, one that asks the same with no text; mirrored: one whose words name the other side.
-    A sentence's draws come from its own generator alone, whatever its batch. What follows the word `stop` means nothing.
+    A sentence draws from its own generator, whatever its batch. What follows the word `stop` means nothing.
     """
     longest = max(map(len, sentences))
     if longest > model.config.max_positions:

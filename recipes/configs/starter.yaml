@@ -1,45 +1,29 @@
-# The starter: a small Llama from nothing. `make starter` runs it.
+# The starter's first run: a small Llama from nothing. `make starter` runs it, and then starter_sound.yaml.
 # It has no knowledge of language for LoRA to protect, so it learns the instruction tasks in the same run.
-dataset: [data/cmu, data/cmu-sound]
-dataset_weights: [1, 0.01]  # the tasks with sound draw on the second alone, and the others hardly at all
+dataset: data/cmu
 motion_tokenizer: runs/starter-tokenizer
 text_tokenizer: runs/starter-text
-audio_tokenizer: envelope
 output_dir: runs/starter
 tasks:
-  FT2M: 0.5
-  M2FT: 0.004
-  M2M: 0.01
-  T2Mo: 0.03
-  T2FT: 0.26
-  Mo2FT: 0.04
-  Mo2T: 0.025
-  BPMSD2M: 0.008
-  BPMP2M: 0.002
-  M2BPMSD: 0.003
-  M2BPMP: 0.001
-  Mu2FT: 0.012
-  S2FT: 0.01
-  MuT2D: 0.045
-  ST2G: 0.02
-  Mu2D: 0.02
-  S2G: 0.01
-plan_sources: {measured: 0.95, snippets: 0.04, paragraphs: 0.01}
-speeds: [0.85, 0.93, 1.0, 1.08, 1.17]
-summary_rate: 0.5
-focus: 0.6
-word_noise: 0.3
-text_dropout: 0.08
-text_weight: 5
-layer_decay: 0.6
-max_length: 640
-max_steps: 14000
-per_device_train_batch_size: 256
+  FT2M: 0.52
+  M2FT: 0.01
+  M2M: 0.04
+  T2Mo: 0.06
+  T2FT: 0.22
+  Mo2FT: 0.06
+  Mo2T: 0.04
+  BPMSD2M: 0.02
+  BPMP2M: 0.005
+  M2BPMSD: 0.005
+  M2BPMP: 0.002
+plan_sources: {measured: 0.92, snippets: 0.06, paragraphs: 0.02}
+max_length: 768
+max_steps: 2200
+per_device_train_batch_size: 192
 learning_rate: 2.0e-3
 warmup_steps: 200
 weight_decay: 0.1
 logging_steps: 500
 eval_strategy: steps
-eval_steps: 4000
+eval_steps: 1000
 per_device_eval_batch_size: 128
-save_steps: 2000

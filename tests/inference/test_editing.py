@@ -56,7 +56,7 @@ def test_an_edit_moves_only_its_part_in_its_span_and_keeps_the_words_and_sound(p
 
 def test_the_model_is_asked_for_the_part_alone_and_shown_what_follows(pipe, monkeypatch):
     seen, sample = [], generation.sample
-    monkeypatch.setattr(generation, "sample", lambda *given: seen.extend(given[1]) or sample(*given))
+    monkeypatch.setattr(generation, "sample", lambda *given, **more: seen.extend(given[1]) or sample(*given, **more))
     pipe.edit(WALK, "look up", start=1, end=2, seed=0)
     asked = (seen[0].labels[:, pipe.model.vocabulary.motion_lanes] == ASKED).sum(axis=0)
     assert asked.tolist() == [0] * 9 + [5] * 3 + [0] * 6
