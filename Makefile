@@ -25,7 +25,7 @@ lint: setup
 
 demo: setup
 	$(BIN)/accelerate launch recipes/pretrain.py
-	$(BIN)/motionupg generate "a person walks forward, then jumps" --model runs/demo --duration 5 --seed 0 -o runs/demo.html
+	$(BIN)/motionupg generate "a person walks forward" --model runs/demo --duration 4 --seed 0 -o runs/demo.html
 	@echo "Open runs/demo.html in a browser."
 
 # make starter CMU=folder: CMU's BVH files with their metadata.jsonl. FLAGS go to the language model's training.
