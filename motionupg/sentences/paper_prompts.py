@@ -1,4 +1,4 @@
-"""The paper's layout with the paper's own prompts, which are those of its Table 1."""
+"""The paper's layout with prompts built as its Table 1 builds them, in our own words."""
 
 from collections.abc import Sequence
 
@@ -9,14 +9,11 @@ from motionupg.sentences.layouts import PaperLayout, Sentence, Sound, join
 from motionupg.sentences.tasks import TASKS
 from motionupg.sentences.vocabulary import Marker
 
-_ASK = "Can you generate a motion align with the following {0} and fine-grained motion description? The {0} is"
-_DETAILS = ". The fine-grained motion description is {}."
-_DESCRIBE = "Please use natural and detailed language to describe the motion illustrated in"
-_PLAN = "Please provide a detailed motion description that aligns with the {} illustrated in"
-_PARTS = (
-    ". Your description should include detailed movements of specific body parts \N{EN DASH} the torso, left leg, "
-    "right leg, head, left arm, right arm."
-)
+_ASK = "Make one motion that fits both the {0} and the detailed plan below. Here is the {0}:"
+_DETAILS = ". Here is the detailed plan: {}."
+_DESCRIBE = "Tell, fluently and in detail, what happens in this motion:"
+_PLAN = "Write a detailed plan of movements that would suit this {}:"
+_PARTS = ". Say how each of these moves: torso, left leg, right leg, head, left arm and right arm."
 
 
 class PromptedPaperLayout(PaperLayout):
@@ -56,4 +53,4 @@ class PromptedPaperLayout(PaperLayout):
         return join(*question, self._tokens(self._encode(_PARTS)), plain[-len(answer) :])
 
     def _captioned(self, caption: str) -> str:
-        return f"{_ASK.format('brief motion description')} {caption.rstrip('.')}"
+        return f"{_ASK.format('caption')} {caption.rstrip('.')}"

@@ -129,12 +129,12 @@ def test_the_papers_configs_give_its_sentences_and_nothing_of_ours(
             # The last code of a motion that is made is a target and not an input.
             codes, made = codes[codes != ABSENT], (sentence.labels[:, lanes] != IGNORED).any()
             assert not len(codes) or any(np.array_equal(codes, each[: len(each) - made]) for each in whole)
-    assert not [text for text in texts[0] if "a person" in text or "can you" in text]
+    assert not [text for text in texts[0] if "a person" in text or "make one motion" in text]
     for prompt in (
-        "and fine-grained motion description? the brief motion description is a person",
-        "following music and fine-grained motion description? the music is",
-        "please use natural and detailed language to describe the motion illustrated in",
-        "please provide a detailed motion description that aligns with the music illustrated in",
+        "and the detailed plan below. here is the caption: a person",
+        "the music and the detailed plan below. here is the music:",
+        "tell, fluently and in detail, what happens in this motion:",
+        "write a detailed plan of movements that would suit this music:",
     ):
         assert any(prompt in text for text in texts[1]), prompt
 
