@@ -8,7 +8,7 @@ from itertools import accumulate
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from motionupg.body.rotations import X, Y, Z, arc, turn_about_y, unit
+from motionupg.body.rotations import X, Y, Z, cross, dot, halfway, turn_about_y, unit
 from motionupg.body.skeleton import BODY_JOINT_COUNT, CHAINS, FINGERS, HAND_JOINT_COUNT, HAND_PARENTS, KNUCKLES, Joint
 
 CONTACT_JOINTS = (Joint.LEFT_ANKLE, Joint.LEFT_FOOT, Joint.RIGHT_ANKLE, Joint.RIGHT_FOOT)
@@ -154,7 +154,7 @@ def _heading(joints: np.ndarray) -> np.ndarray:
     # The hip term opposes the shoulder term. That is a slip in the published code, and its data depend on it.
     hips = joints[:, Joint.LEFT_HIP] - joints[:, Joint.RIGHT_HIP]
     shoulders = joints[:, Joint.RIGHT_SHOULDER] - joints[:, Joint.LEFT_SHOULDER]
-    forward = np.cross(Y, unit(hips + shoulders, default=-X))
+    forward = cross(Y, unit(hips + shoulders, default=-X))
     forward = gaussian_filter1d(np.vstack([forward, forward[-1:]]), HEADING_SMOOTHING_FRAMES, axis=0, mode="nearest")
     heading = np.arctan2(forward[:, 0], forward[:, 2])
     heading[0] = 0
@@ -164,6 +164,16 @@ def _heading(joints: np.ndarray) -> np.ndarray:
 def _chain_rotations(joints: np.ndarray, to_local: np.ndarray) -> np.ndarray:
     """Each bone's rotation from the bone before it in its chain, as the first two matrix columns."""
     count = joints.shape[1]
-    world = arc(_RAW_DIRECTIONS[:count], joints - joints[:, HAND_PARENTS[:count]])
-    world[:, Joint.PELVIS] = turn_about_y(np.eye(3), to_local).mT
-    return (world[:, _BONE_BEFORE[:count]].mT @ world).mT[:, 1:, :2]
+    raw = _RAW_DIRECTIONS[:count]
+    middle = halfway(raw, joints - joints[:, HAND_PARENTS[:count]])
+    # Quaternions as pairs of complex numbers, w + xi and y + zi, which multiply several times faster than matrices.
+    world = np.concatenate([dot(raw, middle), cross(raw, middle)], axis=-1)
+    world[:, Joint.PELVIS] = 0
+    world[:, Joint.PELVIS, ::2] = np.hstack([np.cos(to_local / 2), np.sin(to_local / 2)])
+    a, b = np.ascontiguousarray(world).view(np.complex128).T
+    inverse_a, inverse_b = a[_BONE_BEFORE[1:count]].conj(), -b[_BONE_BEFORE[1:count]]
+    a, b = inverse_a * a[1:] - inverse_b * b[1:].conj(), inverse_a * b[1:] + inverse_b * a[1:].conj()
+    w, x, y, z = a.real, a.imag, b.real, b.imag
+    first = [0.5 - y * y - z * z, x * y + w * z, x * z - w * y]
+    second = [x * y - w * z, 0.5 - x * x - z * z, y * z + w * x]
+    return 2 * np.array([*first, *second]).T

@@ -12,7 +12,7 @@ import numpy as np
 
 from motionupg.body.naming import read_name, without_namespace
 from motionupg.body.rig import Rig
-from motionupg.body.rotations import across, dot, length, unit
+from motionupg.body.rotations import across, cross, dot, length, unit
 from motionupg.body.skeleton import HAND_JOINT_NAMES, JOINT_NAMES, LEFT_ARM, LEFT_LEG, RIGHT_ARM, RIGHT_LEG, Joint
 
 Match = dict[Joint, int]
@@ -68,10 +68,10 @@ def handedness(rig: Rig, poses: np.ndarray, left: Limb, right: Limb) -> float:
     votes = []
     for hip, knee, ankle in (left, right):
         thigh, shin = unit(poses[:, knee] - poses[:, hip]), unit(poses[:, ankle] - poses[:, knee])
-        votes.append(dot(np.cross(thigh, shin), sideways))
+        votes.append(dot(cross(thigh, shin), sideways))
         if foot := rig.below(ankle):
             toes = unit(poses[:, foot].mean(axis=1) - poses[:, ankle], default=np.zeros(3))
-            votes.append(dot(np.cross(toes, shin), sideways))
+            votes.append(dot(cross(toes, shin), sideways))
     return float(np.mean(votes))
 
 

@@ -56,8 +56,12 @@ def rotate(matrices: np.ndarray, vectors: np.ndarray) -> np.ndarray:
 def arc(start: np.ndarray, end: np.ndarray) -> np.ndarray:
     """The shortest rotation from one direction to another; half a turn for opposite ones."""
     start = unit(start)
-    halfway = _unit_across(start + unit(end), start)
-    return _reflection(halfway) @ _reflection(start)
+    return _reflection(halfway(start, end)) @ _reflection(start)
+
+
+def halfway(start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """The unit vector in the middle of the shortest way from a unit vector to a direction."""
+    return _unit_across(start + unit(end), start)
 
 
 def _reflection(normal: np.ndarray) -> np.ndarray:
@@ -78,9 +82,11 @@ def aim(rest: np.ndarray, rest_hint: np.ndarray, posed: np.ndarray, posed_hint: 
 
 def turn_about_y(vectors: np.ndarray, angle: ArrayLike) -> np.ndarray:
     """Turn vectors to the left (+Z towards +X) by angles in radians that broadcast against `vectors[..., 0]`."""
-    x, y, z = np.moveaxis(vectors, -1, 0)
-    cos, sin = np.cos(angle), np.sin(angle)
-    return np.stack(np.broadcast_arrays(cos * x + sin * z, y, cos * z - sin * x), axis=-1)
+    x, z, cos, sin = vectors[..., 0], vectors[..., 2], np.cos(angle), np.sin(angle)
+    left = cos * x + sin * z
+    turned = np.empty((*left.shape, 3), left.dtype)
+    turned[..., 0], turned[..., 1], turned[..., 2] = left, vectors[..., 1], cos * z - sin * x
+    return turned
 
 
 def ramp(values: np.ndarray, zero: float, one: float) -> np.ndarray:

@@ -32,9 +32,6 @@ def start_at_origin(joints: np.ndarray) -> np.ndarray:
 
 def resample(joints: np.ndarray, source_fps: float, target_fps: float) -> np.ndarray:
     """joints: (frames, ...) -> the same span at another rate, without what is too quick for that rate to show."""
-    # scipy.interpolate takes a third of a second to import, which most commands have no need to wait for.
-    from scipy.interpolate import CubicSpline
-
     if not (0 < source_fps < np.inf and 0 < target_fps < np.inf):
         raise ValueError(f"frame rates must be positive, not {source_fps} and {target_fps}")
     if source_fps == target_fps or len(joints) < 2:
@@ -42,7 +39,12 @@ def resample(joints: np.ndarray, source_fps: float, target_fps: float) -> np.nda
     stride = source_fps / target_fps
     times = np.arange(int((len(joints) - 1) / stride + 1e-6) + 1) * stride
     smooth = _low_pass(joints, stride) if stride > 1 else joints
-    return CubicSpline(np.arange(len(joints)), smooth)(times).astype(joints.dtype)
+    if stride == round(stride):
+        return smooth[:: round(stride)].copy()
+    # scipy.interpolate takes a third of a second to import, which most commands have no need to wait for.
+    from scipy.interpolate import make_interp_spline
+
+    return make_interp_spline(np.arange(len(joints)), smooth, k=min(3, len(joints) - 1))(times).astype(joints.dtype)
 
 
 def _low_pass(values: np.ndarray, stride: float) -> np.ndarray:

@@ -17,6 +17,7 @@ from motionupg.data.glitches import find_glitches
 from motionupg.data.loading import load_take
 from motionupg.data.takes import Label, Remark, Take
 from motionupg.formats.audio import FRAME_SAMPLES, pack_audio
+from motionupg.motion.motion import Motion
 from motionupg.motion.plan import SNIPPET_FRAMES, Plan
 
 MIN_FRAMES = SNIPPET_FRAMES
@@ -37,20 +38,22 @@ def cut_take(take: Take, keep_glitches: bool, overrides: Mapping[str, Any]) -> C
     """Read the take once and cut out all its clips. What cannot be used is reported, never raised."""
     cuts = Cuts()
     try:
-        features, joints, audio, sound, labels = load_take(take, overrides, cuts.notes)
+        motion, frames, audio, sound, labels = load_take(take, overrides, cuts.notes)
     # A damaged file can fail anywhere in a parser, and must not cost the rest of a long run.
     except Exception as error:
         cause = " ".join(str(error).split()) if isinstance(error, ValueError) else repr(error)
         return Cuts(skipped=[Remark("unreadable file", cause if take.path.name in cause else f"{take.path}: {cause}")])
-    glitches = [] if keep_glitches or joints is None else find_glitches(joints)
+    # The frame after a cut gives the last row its true speed.
+    joints = motion.joints[: frames + 1]
+    glitches = [] if keep_glitches or take.published else find_glitches(joints)
     has_whole = any(label.whole for label in labels)
     names: Counter[str] = Counter()
     for label in labels:
         try:
-            first, last = _span(label, len(features), clamp=take.published)
+            first, last = _span(label, frames, clamp=take.published)
             label = _with_snippets(label, last - first, cuts.notes)
         except ValueError as error:
-            short = label.whole and len(features) < MIN_FRAMES
+            short = label.whole and frames < MIN_FRAMES
             cuts.skipped.append(Remark("too short" if short else "bad span", f"{label.origin}: {error}"))
             continue
         pieces = list(even_pieces(last - first))
@@ -67,7 +70,7 @@ def cut_take(take: Take, keep_glitches: bool, overrides: Mapping[str, Any]) -> C
             names[name] += 1
             clip = Clip(
                 id=name if names[name] == 1 else f"{name}~{names[name]}",
-                features=_cut_features(features, joints, start, end),
+                features=motion.features[start:end] if take.published else _cut_features(motion, joints, start, end),
                 recording=take.recording,
                 start=start / FPS,
                 captions=label.captions,
@@ -123,11 +126,10 @@ def _with_words_of(clip: Clip, label: Label, offset: int) -> Clip:
     return replace(clip, snippets=snippets + [""] * (count - len(snippets)), snippets_by=label.snippets_by or "user")
 
 
-def _cut_features(features: np.ndarray, joints: np.ndarray | None, start: int, end: int) -> np.ndarray:
+def _cut_features(motion: Motion, joints: np.ndarray, start: int, end: int) -> np.ndarray:
     """Features that start as HumanML3D's clips do: on the floor, facing +Z."""
-    if joints is None or (end - start == len(joints) and abs(facing(joints[0])) < 0.01):
-        return features[start:end]
-    # The frame after the cut gives the last row its true speed.
+    if end - start == len(joints) and abs(facing(joints[0])) < 0.01:
+        return motion.features[start:end]
     piece = start_at_origin(joints[start : end + 1])
     if len(piece) > _LONGEST_FLIGHT_FRAMES and (lowest := piece[..., 1].min()) > _PLATFORM_HEIGHT:
         piece[..., 1] -= lowest

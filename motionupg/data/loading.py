@@ -18,9 +18,9 @@ LARGE_MISMATCH_SECONDS = 1.0
 
 
 class Loaded(NamedTuple):
-    features: np.ndarray
-    joints: np.ndarray | None
-    """None if the features are to be kept as published."""
+    motion: Motion
+    frames: int
+    """How many of the motion's frames are used: fewer than all if its audio is shorter."""
     audio: np.ndarray | None
     sound: str
     labels: list[Label]
@@ -28,7 +28,8 @@ class Loaded(NamedTuple):
 
 def load_take(take: Take, overrides: Mapping[str, Any], notes: list[Remark]) -> Loaded:
     if take.published:
-        return Loaded(Motion.load(take.path).features, None, None, "", take.labels)
+        motion = Motion.load(take.path)
+        return Loaded(motion, len(motion), None, "", take.labels)
     motion = _motion(take, overrides)
     labels = [_with_own_words(label, motion) if label.whole else label for label in take.labels]
     audio = read_audio(take.audio) if take.audio else motion.audio
@@ -38,7 +39,7 @@ def load_take(take: Take, overrides: Mapping[str, Any], notes: list[Remark]) -> 
     if audio is not None and not sound:
         notes.append(Remark("kept without audio", f"{take.path} holds audio; --sound says if it is music or speech"))
     if audio is None or not sound:
-        return Loaded(motion.features, motion.joints, None, "", labels)
+        return Loaded(motion, len(motion), None, "", labels)
     if motion.take:
         # A T-pose that was dropped took up time in the recording.
         audio = audio[round(motion.take.first_frame / motion.take.fps * AUDIO_RATE) :]
@@ -50,7 +51,7 @@ def load_take(take: Take, overrides: Mapping[str, Any], notes: list[Remark]) -> 
     # Rounding must not cost a frame where the two were recorded equally long.
     frames = min(len(motion), round(seconds * FPS))
     audio = np.pad(audio, (0, FRAME_SAMPLES))[: frames * FRAME_SAMPLES]
-    return Loaded(motion.features[:frames], motion.joints[: frames + 1], audio, sound, labels)
+    return Loaded(motion, frames, audio, sound, labels)
 
 
 def _motion(take: Take, overrides: Mapping[str, Any]) -> Motion:

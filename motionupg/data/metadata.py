@@ -7,6 +7,7 @@ import json
 import math
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -78,13 +79,14 @@ def read_metadata(path: Path, found: Findings) -> list[Row]:
     return rows
 
 
+@lru_cache(maxsize=256)
 def _column(name: str) -> str | None:
     """Spacing, case, units in seconds and numbering are ignored: "File Name", "Start (s)", "caption_2"."""
     return _COLUMNS.get(re.sub(r"[^a-z]", "", name.lower()))
 
 
 def _blank(value: Any) -> bool:
-    return value is None or value == [] or tidy(str(value)).lower() in _NO_VALUE
+    return not value if isinstance(value, list) else tidy(str(value)).lower() in _NO_VALUE
 
 
 def _json_rows(path: Path) -> Iterator[tuple[int, Cells, str]]:
@@ -174,7 +176,7 @@ def _listed(value: Any) -> list[str]:
 
 
 def _texts(values: list[Any]) -> list[str]:
-    return [tidy(text) for value in values for text in _listed(value) if tidy(text)]
+    return [tidied for value in values for text in _listed(value) if (tidied := tidy(text))]
 
 
 def _snippets(value: Any) -> list[str]:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
 
-from motionupg.body.kinematics import pose_chain
 from motionupg.body.rig import Rig
 from motionupg.formats.files import read_text
 
@@ -42,14 +42,11 @@ class Bvh:
     frame_time: float
 
     @cached_property
-    def _columns(self) -> list[tuple[int, str]]:
-        return [(node, channel) for node, channels in enumerate(self.channels) for channel in channels]
-
-    @cached_property
     def adds_positions(self) -> bool:
         """Most tools write a joint's position in place of its offset; a few write only the change from it."""
         written = rest = 0.0
-        for column, (node, channel) in enumerate(self._columns):
+        columns = ((node, channel) for node, channels in enumerate(self.channels) for channel in channels)
+        for column, (node, channel) in enumerate(columns):
             if channel in POSITIONS and self.rig.parents[node] > 0:
                 written += abs(self.values[0, column])
                 rest += abs(self.rig.offsets[node, POSITIONS.index(channel)])
@@ -66,20 +63,25 @@ class Bvh:
 
     def _pose(self, frames: slice) -> tuple[np.ndarray, np.ndarray]:
         values = np.ascontiguousarray(self.values[frames].T)
-        translations = np.repeat(self.rig.offsets[:, None], values.shape[1], axis=1)
-        # Matrix columns come first and frames last, so that each step below works on long, contiguous rows.
-        axes = np.zeros((len(self.channels), 3, 3, values.shape[1]))
-        axes[:, range(3), range(3)] = 1
-        cos, sin = np.cos(np.radians(values)), np.sin(np.radians(values))
-        for column, (node, channel) in enumerate(self._columns):
-            axis = "XYZ".index(channel[0])
-            if channel in POSITIONS:
-                start = self.rig.offsets[node, axis] if self.adds_positions else 0
-                translations[node, :, axis] = start + values[column]
-            elif channel in ROTATIONS:
-                a, b = axes[node, axis - 2], axes[node, axis - 1]
-                a[:], b[:] = cos[column] * a + sin[column] * b, cos[column] * b - sin[column] * a
-        return pose_chain(self.rig.parents, translations.swapaxes(0, 1), axes.transpose(3, 0, 2, 1))
+        angles = np.radians(values)
+        cos, sin = np.cos(angles), np.sin(angles)
+        # Matrix columns come first and frames last, so that each step below works on long, contiguous rows. A node
+        # turns its parent's axes by one channel after another. The last entry is the world, the root's parent.
+        axes = np.empty((len(self.channels) + 1, 3, 3, values.shape[1]))
+        places = np.zeros((len(axes), 3, values.shape[1]))
+        axes[-1] = np.eye(3)[..., None]
+        starts = list(accumulate(map(len, self.channels), initial=0))
+        for node, (parent, offset) in enumerate(zip(self.rig.parents, self.rig.offsets, strict=True)):
+            axes[node] = axes[parent]
+            places[node] = places[parent] + (offset @ axes[parent].reshape(3, -1)).reshape(3, -1)
+            for column, channel in enumerate(self.channels[node], starts[node]):
+                axis = "XYZ".index(channel[0])
+                if channel in POSITIONS:
+                    places[node] += (values[column] - (0 if self.adds_positions else offset[axis])) * axes[parent, axis]
+                elif channel in ROTATIONS:
+                    a, b = axes[node, axis - 2], axes[node, axis - 1]
+                    a[:], b[:] = cos[column] * a + sin[column] * b, cos[column] * b - sin[column] * a
+        return places[:-1].transpose(2, 0, 1), axes[:-1].transpose(3, 0, 2, 1)
 
 
 def read_bvh(path: str | Path, or_rest_pose: bool = False) -> Bvh:
