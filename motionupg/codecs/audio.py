@@ -1,6 +1,5 @@
 """Sound as 40 codes a second: WavTokenizer's, or an envelope's, which needs no weights."""
 
-import hashlib
 import math
 from abc import ABC, abstractmethod
 from pathlib import Path
@@ -10,6 +9,7 @@ import torch
 from torch import Tensor
 
 from motionupg.codecs.audio_envelope import CODE_SAMPLES, envelope
+from motionupg.codecs.digests import digest
 from motionupg.formats.audio import AUDIO_RATE
 
 CODES_PER_STEP = 8
@@ -54,7 +54,7 @@ class EnvelopeTokenizer(AudioTokenizer):
         self.codebook = 2 * torch.stack([loudness, onset, loudness * onset, loudness.sign(), onset.sign()], 1) - 1
 
     def fingerprint(self) -> str:
-        return hashlib.sha256(f"{ENVELOPE} {self.VERSION}".encode()).hexdigest()
+        return digest([f"{ENVELOPE} {self.VERSION}".encode()])
 
     def _codes(self, wave: np.ndarray) -> np.ndarray:
         loudness, onset = envelope(wave)
@@ -88,10 +88,7 @@ class WavTokenizer(AudioTokenizer):
         self.codebook = self.model.quantizer.codebook.embed.detach().clone()
 
     def fingerprint(self) -> str:
-        digest = hashlib.sha256()
-        for tensor in self.model.state_dict().values():
-            digest.update(tensor.cpu().numpy().tobytes())
-        return digest.hexdigest()
+        return digest(self.model.state_dict().values())
 
     @torch.no_grad()
     def _codes(self, wave: np.ndarray) -> np.ndarray:

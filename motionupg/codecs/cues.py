@@ -22,13 +22,14 @@ BUCKETS = 4096
 
 @cache
 def _pretrained_tokenizer(name: str) -> Any:
-    return AutoTokenizer.from_pretrained(name)
+    return AutoTokenizer.from_pretrained(name, trust_remote_code=False)
 
 
 @cache
 def _pretrained_encoder(name: str, device: torch.device) -> nn.Module:
     """Frozen, and kept outside the module tree: a checkpoint names it and does not hold its weights."""
-    return AutoModelForTextEncoding.from_pretrained(name).requires_grad_(False).to(device).eval()
+    encoder = AutoModelForTextEncoding.from_pretrained(name, trust_remote_code=False)
+    return encoder.requires_grad_(False).to(device).eval()
 
 
 @lru_cache(maxsize=1 << 16)

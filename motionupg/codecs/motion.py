@@ -1,23 +1,23 @@
 """The paper's semantic-aware decoupled motion tokenizer (SDMT)."""
 
-import hashlib
 from collections.abc import Sequence
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
-from transformers import PreTrainedModel
 from vector_quantize_pytorch import VectorQuantize
 
 from motionupg.body.feature_edits import settle_ends
 from motionupg.body.features import HAND_LAYOUT, LAYOUT, body_features
 from motionupg.codecs.configuration import FRAMES_PER_STEP, MotionTokenizerConfig, steps_for
 from motionupg.codecs.cues import CueEncoder, collect_cues
+from motionupg.codecs.digests import digest
 from motionupg.codecs.hands import HandTokenizers, finger_columns, with_fingers
 from motionupg.codecs.losses import reconstruction_loss
 from motionupg.codecs.networks import DiTBlock, MaskedStack, decoders, encoders
 from motionupg.codecs.quantizing import Quantizers, commitment_loss, straight_through
+from motionupg.codecs.stored import StoredModel
 from motionupg.motion.plan import Plan
 
 # Rotation columns add nothing to the positions, and they jump when a bone opposes its raw direction.
@@ -49,7 +49,7 @@ def _padded(clips: Sequence[np.ndarray], steps: int | None) -> tuple[Tensor, Ten
     return torch.from_numpy(padded), torch.arange(steps) < lengths[:, None]
 
 
-class MotionTokenizer(PreTrainedModel):
+class MotionTokenizer(StoredModel):
     """Features to codes and back: an encoder and residual codebooks for each body part, and one decoder."""
 
     config_class = MotionTokenizerConfig
@@ -90,11 +90,8 @@ class MotionTokenizer(PreTrainedModel):
 
     def fingerprint(self, hands: bool = True) -> str:
         """Changes with any weight, so that codes cached under it are never stale."""
-        digest = hashlib.sha256()
-        for name, tensor in self.state_dict().items():
-            if hands or not name.startswith("hands."):
-                digest.update(tensor.float().cpu().numpy().tobytes())
-        return digest.hexdigest()
+        weights = self.state_dict().items()
+        return digest(tensor.float() for name, tensor in weights if hands or not name.startswith("hands."))
 
     def _latents(self, features: Tensor, mask: Tensor) -> Tensor:
         # Inside a 16-bit model, transformers loads every buffer of this one as float32.

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from transformers import AutoModel
 
-from motionupg.evaluation.evaluator import weights_digest
+from motionupg.codecs.digests import weights_digest
 from motionupg.evaluation.tables import as_markdown
 from motionupg.inference.cards import kind_of, public_name, read_mapping
 
@@ -17,7 +17,7 @@ def card_scores(report_path: Path, folder: Path) -> str:
         raise ValueError(f"{path} is not a report of `motionupg evaluate`")
     if kind_of(folder) == "dataset":
         raise ValueError("a dataset's card has no scores")
-    if weights_digest(AutoModel.from_pretrained(folder)) != report["model"]["weights"]:
+    if weights_digest(AutoModel.from_pretrained(folder, trust_remote_code=False)) != report["model"]["weights"]:
         raise ValueError(f"{path} scores other weights than those in {folder}; evaluate these first")
     for part in (report["model"], report["dataset"]):
         part["name"] = Path(public_name(part["name"])).name

@@ -5,7 +5,6 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -13,11 +12,12 @@ from typing import Any
 import numpy as np
 import torch
 
+from motionupg.codecs.digests import source_digest, weights_digest
 from motionupg.data.dataset import Clip, load_prepared
 from motionupg.evaluation import metrics
 from motionupg.evaluation.beats import can_find_beats
 from motionupg.evaluation.clips import MIN_FRAMES, choose_rule, draw, select_clips
-from motionupg.evaluation.evaluator import Evaluator, weights_digest
+from motionupg.evaluation.evaluator import Evaluator
 from motionupg.evaluation.evaluator_loading import dataset_evaluator, load_evaluator
 from motionupg.evaluation.hearing import choose_hearings
 from motionupg.evaluation.jobs import Cache, Processes, Results, batches
@@ -28,7 +28,8 @@ from motionupg.evaluation.repeat import Repeat
 from motionupg.evaluation.report import write_report
 from motionupg.evaluation.sections import EMBEDDED, choose_rows
 from motionupg.evaluation.showcase import Shown, showcase
-from motionupg.evaluation.subject import Subject, choose_device
+from motionupg.evaluation.subject import Subject
+from motionupg.model.loading import choose_device
 
 FORMAT_VERSION = 1
 
@@ -150,18 +151,10 @@ def _cache_key(report: Mapping[str, Any], compared: bool) -> str:
     """All that a batch depends on. More repeats, or other sections and conditions, only add batches."""
     protocol = {**report["protocol"], "repeats": None, "sections": None, "conditions": None}
     model, dataset = report["model"]["weights"], report["dataset"]["fingerprints"]
-    facts = [model, dataset, protocol, compared, _source_digest(), can_find_beats()]
+    facts = [model, dataset, protocol, compared, source_digest("**/*.py", "evaluation/*.json"), can_find_beats()]
     facts.append(report["sound"].get("speech_to_gesture", {}).get("mean_speeds"))
     facts += [report[name] for name in ("versions", "device", "evaluator", "sampling")]
     return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:16]
-
-
-@cache
-def _source_digest() -> str:
-    """In a checkout the code changes while the version stays."""
-    package = Path(__file__).parents[1]
-    paths = sorted([*package.rglob("*.py"), *package.glob("evaluation/*.json")])
-    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
 
 class _Tally:

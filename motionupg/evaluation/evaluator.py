@@ -1,6 +1,5 @@
 """What every evaluator offers: texts and motions as points of one space, and a name that pins its weights."""
 
-import hashlib
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -9,16 +8,9 @@ import torch
 from torch import nn
 
 from motionupg.body.features import body_features
+from motionupg.codecs.digests import weights_digest
 
 BATCH = 128
-
-
-def weights_digest(module: nn.Module) -> str:
-    digest = hashlib.sha256()
-    for name, tensor in sorted(module.state_dict().items()):
-        digest.update(name.encode())
-        digest.update(tensor.detach().cpu().contiguous().flatten().view(torch.uint8).numpy().data)
-    return digest.hexdigest()[:12]
 
 
 class Evaluator(nn.Module):

@@ -7,8 +7,8 @@ from motionupg.evaluation.evaluator import Evaluator
 from motionupg.evaluation.evaluator_training import train_evaluator
 from motionupg.evaluation.metrics import TooFewClips
 from motionupg.evaluation.standard_evaluator import StandardEvaluator
-from motionupg.evaluation.subject import choose_device
 from motionupg.evaluation.trained_evaluator import CONFIG, TrainedEvaluator
+from motionupg.model.loading import choose_device
 
 FOLDER = "evaluator"
 

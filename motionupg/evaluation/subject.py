@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 from transformers.utils import ADAPTER_CONFIG_NAME
 
 from motionupg.body.features import LAYOUT, features_to_joints
@@ -16,7 +15,7 @@ from motionupg.codecs.motion import MotionTokenizer
 from motionupg.evaluation.prompts import Item, Verdict
 from motionupg.formats.audio import AUDIO_RATE
 from motionupg.inference.pipeline import load_pipeline
-from motionupg.model.loading import load_motion_tokenizer, read_config
+from motionupg.model.loading import choose_device, load_motion_tokenizer, read_config
 from motionupg.motion.plan import Plan
 from motionupg.sentences.tasks import TASKS
 
@@ -29,16 +28,6 @@ class Output(NamedTuple):
     @property
     def finite(self) -> bool:
         return bool(np.isfinite(self.features).all() and np.isfinite(self.joints).all())
-
-
-def choose_device(device: str | None) -> str:
-    """The named device, once it is known to work; by default a GPU if there is one."""
-    device = device or ("cuda" if torch.cuda.is_available() else "cpu")
-    try:
-        torch.empty(0, device=device)
-    except (AssertionError, RuntimeError) as error:
-        raise ValueError(f"cannot use device {device!r}: {str(error).splitlines()[0]}") from error
-    return device
 
 
 class Subject:

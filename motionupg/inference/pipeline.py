@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 from tqdm.auto import tqdm
-from transformers import Pipeline, pipeline
+from transformers import AutoModel, Pipeline
 
 from motionupg.codecs.audio import AudioTokenizer, WavTokenizer
 from motionupg.codecs.configuration import STEP_SECONDS
@@ -34,7 +34,10 @@ from motionupg.model.configuration import MotionLMConfig
 from motionupg.model.loading import (
     BUNDLED_AUDIO,
     audio_tokenizer_of,
+    check_base,
+    choose_device,
     holds_adapter,
+    load_text_tokenizer,
     locate,
     read_config,
     save_checkpoint,
@@ -275,8 +278,11 @@ def _settled(requests: Sequence[Request], generation: Generation, chat: Callable
 
 def load_pipeline(model: str | Path = "starter", device: str | None = None) -> MotionGenerationPipeline:
     """`transformers.pipeline`, with one-line errors and the name "starter"."""
-    place = locate(model)
-    is_adapter = holds_adapter(place)
-    if not is_adapter and not isinstance(config := read_config(model), MotionLMConfig):
+    place, device = locate(model), choose_device(device)
+    if holds_adapter(place):
+        check_base(model)
+    elif not isinstance(config := read_config(model), MotionLMConfig):
         raise ValueError(f"{model} holds a {config.model_type} model, not a motion language model")
-    return pipeline(TASK, model=place, device=device)
+    # Loaded here, because `pipeline` would bury the cause of a failure in a page of tracebacks.
+    loaded = AutoModel.from_pretrained(place, trust_remote_code=False)
+    return MotionGenerationPipeline(loaded, load_text_tokenizer(model), task=TASK, device=device)

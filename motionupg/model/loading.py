@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoConfig, PreTrainedConfig
+from transformers import AutoConfig, AutoTokenizer, PreTrainedConfig
 from transformers.utils import cached_file, find_adapter_config_file
 
 from motionupg.codecs.audio import AudioTokenizer, load_audio_tokenizer
 from motionupg.codecs.configuration import MotionTokenizerConfig
 from motionupg.codecs.motion import MotionTokenizer
+from motionupg.formats.files import read_json
 from motionupg.model.configuration import MotionLMConfig
 from motionupg.model.modeling import ADAPTER_FACTS, ADAPTER_FIELDS, MotionLM
 
@@ -28,6 +29,16 @@ def locate(name: str | Path) -> str:
     if not path.is_dir() and (looks_local or path.exists() or (len(path.parts) == 2 and path.parent.is_dir())):
         raise ValueError(f"there is no checkpoint folder {name}")
     return str(path.resolve()) if path.is_dir() else str(name)
+
+
+def choose_device(device: str | None) -> str:
+    """The named device, once it is known to work; by default CUDA, MPS or another accelerator if there is one."""
+    device = device or str(torch.accelerator.current_accelerator(check_available=True) or "cpu")
+    try:
+        torch.empty(0, device=device)
+    except (AssertionError, ImportError, RuntimeError) as error:
+        raise ValueError(f"cannot use device {device!r}: {str(error).splitlines()[0]}") from error
+    return device
 
 
 def holds_adapter(name: str | Path) -> bool:
@@ -55,6 +66,22 @@ def read_config(name: str | Path, revision: str | None = None) -> PreTrainedConf
         ) from error
 
 
+def check_base(adapter: str | Path) -> None:
+    base = read_json(find_adapter_config_file(locate(adapter)))["base_model_name_or_path"]
+    try:
+        read_config(base)
+    except ValueError as error:
+        raise ValueError(f"the adapter {adapter} needs the base that its adapter_config.json names: {error}") from error
+
+
+def load_text_tokenizer(name: str | Path, revision: str | None = None) -> Any:
+    place = locate(name)
+    try:
+        return AutoTokenizer.from_pretrained(place, revision=revision, trust_remote_code=False)
+    except ValueError as error:
+        raise ValueError(f"{name} has no tokenizer.json, or one that is damaged or needs code of its own") from error
+
+
 def save_checkpoint(model: Any, tokenizer: Any, folder: str | Path, **options: Any) -> None:
     """A model or its adapter, with its text tokenizer, as safetensors and JSON alone."""
     model.save_pretrained(folder, **options)
@@ -69,10 +96,10 @@ def load_motion_tokenizer(name: str | Path) -> MotionTokenizer:
     """From a folder of its own, or out of a whole model."""
     config = read_config(name)
     if isinstance(config, MotionLMConfig):
-        return MotionLM.from_pretrained(locate(name), use_safetensors=True).motion_tokenizer
+        return MotionLM.from_pretrained(locate(name)).motion_tokenizer
     if not isinstance(config, MotionTokenizerConfig):
         raise ValueError(f"{name} holds a {config.model_type} model, not a motion tokenizer")
-    return MotionTokenizer.from_pretrained(locate(name), use_safetensors=True)
+    return MotionTokenizer.from_pretrained(locate(name))
 
 
 def audio_tokenizer_name(model: MotionLM) -> str | None:

@@ -10,7 +10,9 @@ from transformers import AutoModelForCausalLM, PreTrainedModel
 from transformers.utils import cached_file
 
 from motionupg.codecs.audio import AudioTokenizer
+from motionupg.codecs.configuration import check_format
 from motionupg.codecs.motion import MotionTokenizer
+from motionupg.codecs.stored import StoredModel
 from motionupg.formats.files import read_json
 from motionupg.model.configuration import OWN_FIELDS, MotionLMConfig
 from motionupg.model.embedding import CodeEmbedding, ComputedRows, FreeRows, Rows
@@ -20,10 +22,10 @@ from motionupg.sentences.vocabulary import IGNORED, TEXT_LANE
 ATTENTION_KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 RESIDUAL_BRANCH_ENDS = ("o_proj", "down_proj")
 ADAPTER_FACTS = "motionupg.json"
-ADAPTER_FIELDS = ("tasks", "sampling", "history")
+ADAPTER_FIELDS = ("format_version", "tasks", "sampling", "history")
 
 
-class MotionLM(PreTrainedModel):
+class MotionLM(StoredModel):
     """The backbone, the vocabulary's new rows, and the frozen motion tokenizer that they stand for.
 
     The name avoids "ForCausalLM", for which Trainer would shift the labels' last axis when it counts them.
@@ -44,7 +46,9 @@ class MotionLM(PreTrainedModel):
     ) -> None:
         super().__init__(config)
         self.vocabulary = config.vocabulary
-        self.language_model = language_model or AutoModelForCausalLM.from_config(config.text_config)
+        self.language_model = language_model or AutoModelForCausalLM.from_config(
+            config.text_config, trust_remote_code=False
+        )
         self.motion_tokenizer = motion_tokenizer or MotionTokenizer(config.motion_config)
         if config.audio_codebook_shape:
             self.register_buffer("audio_codebook", torch.zeros(config.audio_codebook_shape))
@@ -113,12 +117,14 @@ class MotionLM(PreTrainedModel):
 
     def load_adapter(self, peft_model_id: str | None = None, *args: Any, **kwargs: Any) -> Any:
         """An adapter also brings the tasks that it taught, its sampling settings and its history."""
-        loaded = super().load_adapter(peft_model_id, *args, **kwargs)
+        facts = {}
         if peft_model_id and (
             path := cached_file(peft_model_id, ADAPTER_FACTS, _raise_exceptions_for_missing_entries=False)
         ):
             facts = read_json(path)
-            self.config.update({name: facts[name] for name in ADAPTER_FIELDS if facts.get(name)})
+        check_format(facts.get("format_version", 1))
+        loaded = super().load_adapter(peft_model_id, *args, **kwargs)
+        self.config.update({name: facts[name] for name in ADAPTER_FIELDS if facts.get(name)})
         return loaded
 
     def get_input_embeddings(self) -> nn.Embedding:

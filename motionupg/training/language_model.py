@@ -11,7 +11,7 @@ from peft import PeftModel, get_peft_model
 from transformers import set_seed
 from trl import get_peft_config
 
-from motionupg.evaluation.evaluator import weights_digest
+from motionupg.codecs.digests import weights_digest
 from motionupg.inference.cards import public_name
 from motionupg.inference.pipeline import MotionGenerationPipeline
 from motionupg.inference.requests import Settings

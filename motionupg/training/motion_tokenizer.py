@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 import torch
 from datasets import Dataset
-from transformers import AutoConfig, set_seed
+from transformers import set_seed
 
 from motionupg.body.feature_edits import settle_ends
 from motionupg.body.features import body_features, features_to_joints
@@ -18,7 +18,7 @@ from motionupg.codecs.motion import CLIPS_AT_ONCE, MotionTokenizer
 from motionupg.data.dataset import clip_features
 from motionupg.evaluation.physics import root_error
 from motionupg.inference.cards import public_name
-from motionupg.model.loading import load_motion_tokenizer
+from motionupg.model.loading import load_motion_tokenizer, read_config
 from motionupg.training.arguments import TokenizerArguments, TrainingArguments
 from motionupg.training.history import run_record
 from motionupg.training.sources import TrainingData
@@ -48,7 +48,7 @@ def new_tokenizer(args: TokenizerArguments, data: TrainingData, seed: int) -> Mo
     set_seed(seed)
     if args.body_from:
         return _with_new_hands(load_motion_tokenizer(args.body_from), args.hand_codebook_size)
-    width = AutoConfig.from_pretrained(args.text_encoder).hidden_size if args.text_encoder else None
+    width = read_config(args.text_encoder).hidden_size if args.text_encoder else None
     tokenizer = MotionTokenizer(MotionTokenizerConfig(**shape, text_encoder_width=width))
     for buffer, values in zip((tokenizer.mean, tokenizer.std), feature_statistics(data.train), strict=True):
         buffer.copy_(torch.from_numpy(values))

@@ -8,8 +8,8 @@ from pathlib import Path
 import datasets
 
 from motionupg.codecs.configuration import STEP_SECONDS
+from motionupg.codecs.digests import weights_digest
 from motionupg.data.dataset import Clip, save_prepared
-from motionupg.evaluation.evaluator import weights_digest
 from motionupg.inference.pipeline import MotionGenerationPipeline, load_pipeline
 
 DEMO_CLIPS_EACH = 5

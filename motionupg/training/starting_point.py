@@ -2,12 +2,19 @@
 
 from typing import Any
 
-from transformers import AutoModelForCausalLM, AutoTokenizer, LlamaConfig, PreTrainedModel, set_seed
+from transformers import AutoModelForCausalLM, LlamaConfig, PreTrainedModel, set_seed
 
 from motionupg.codecs.audio import DEFAULT_WAVTOKENIZER, AudioTokenizer, load_audio_tokenizer
 from motionupg.codecs.configuration import MotionTokenizerConfig
 from motionupg.model.configuration import STRUCTURE, TUNABLE, MotionLMConfig
-from motionupg.model.loading import audio_tokenizer_name, audio_tokenizer_of, load_motion_tokenizer, locate, read_config
+from motionupg.model.loading import (
+    audio_tokenizer_name,
+    audio_tokenizer_of,
+    load_motion_tokenizer,
+    load_text_tokenizer,
+    locate,
+    read_config,
+)
 from motionupg.model.modeling import MotionLM
 from motionupg.sentences.layouts import STEPS_PER_SECOND
 from motionupg.sentences.tasks import TASKS
@@ -51,8 +58,9 @@ def load_model(
             "dtype": model_args.dtype,
             "attn_implementation": model_args.attn_implementation,
             "use_safetensors": True,
+            "trust_remote_code": False,
         }
-        tokenizer = AutoTokenizer.from_pretrained(locate(name), revision=model_args.model_revision)
+        tokenizer = load_text_tokenizer(name, model_args.model_revision)
         if isinstance(config, MotionLMConfig):
             _change(name, config, fields)
             model = MotionLM.from_pretrained(locate(name), config=config, **loading)
@@ -70,7 +78,7 @@ def _from_nothing(model_args: ModelArguments, data: TrainingData) -> tuple[PreTr
     changes = mapping(model_args.architecture, "architecture")
     refuse_unknown(changes, LlamaConfig().to_dict(), "architecture key")
     if model_args.text_tokenizer:
-        tokenizer = AutoTokenizer.from_pretrained(locate(model_args.text_tokenizer))
+        tokenizer = load_text_tokenizer(model_args.text_tokenizer)
     else:
         tokenizer = text_tokenizer_for(cached_takes(data.train, data.mirror))
     words = {

@@ -6,7 +6,6 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,6 +17,7 @@ from motionupg.body.features import features_to_joints, joints_to_features
 from motionupg.body.skeleton import FPS
 from motionupg.body.transforms import mirror_joints, resample
 from motionupg.codecs.audio import CODES_PER_STEP, AudioTokenizer, WavTokenizer
+from motionupg.codecs.digests import source_digest
 from motionupg.codecs.motion import MotionTokenizer, has_hands
 from motionupg.data.dataset import row_clip
 from motionupg.describing.operators import Fact, measure
@@ -90,12 +90,9 @@ def cached_takes(
 
     The cache is keyed by the clips, the tokenizers' weights and the source of all that shapes a row.
     """
-    package = Path(__file__).parents[1]
-    rooms = ("body", "motion", "describing", "codecs")
+    source = source_digest("training/takes.py", "body/*.py", "motion/*.py", "describing/*.py", "codecs/*.py")
     weights = [each and each.fingerprint() for each in (tokenizer, audio)]
-    key = hashlib.sha256(json.dumps([clips._fingerprint, mirror, speeds, weights]).encode())
-    for path in [Path(__file__), *sorted(path for room in rooms for path in package.glob(f"{room}/*.py"))]:
-        key.update(path.read_bytes())
+    key = hashlib.sha256(json.dumps([clips._fingerprint, mirror, speeds, weights, source]).encode())
 
     on_device = audio if isinstance(audio, WavTokenizer) else None
     if on_device and tokenizer:

@@ -14,8 +14,8 @@ from transformers import AutoModel
 
 from motionupg.apps.cli import main
 from motionupg.codecs.audio import load_audio_tokenizer
+from motionupg.codecs.digests import weights_digest
 from motionupg.data.dataset import Clip, clip_features, load_prepared, save_prepared
-from motionupg.evaluation.evaluator import weights_digest
 from motionupg.inference.cards import read_notes, render_card
 from motionupg.inference.pipeline import load_pipeline
 from motionupg.inference.publishing import push_folder
