@@ -33,12 +33,13 @@ def read_mapping(path: Path) -> dict[str, Any]:
 
 
 def kind_of(folder: Path) -> str:
-    """The name of a folder's template: model, adapter, tokenizer or dataset."""
+    """The name of a folder's template: model, adapter, baseline, tokenizer or dataset."""
     if (folder / ADAPTER_CONFIG).is_file() and (folder / ADAPTER_FACTS).is_file():
         return "adapter"
     if (folder / "dataset_dict.json").is_file() and (folder / MANIFEST).is_file():
         return "dataset"
     kinds = {MotionLMConfig.model_type: "model", MotionTokenizerConfig.model_type: "tokenizer"}
+    kinds["motionupg_baseline"] = "baseline"
     if (folder / "config.json").is_file() and (
         kind := kinds.get(read_mapping(folder / "config.json").get("model_type", ""))
     ):
@@ -100,7 +101,7 @@ def render_card(
     """notes: as for `read_notes`; they replace those of the last run. scores: Markdown. base_model: an adapter's."""
     kind = kind_of(folder)
     config = {} if kind == "dataset" else read_mapping(folder / (ADAPTER_FACTS if kind == "adapter" else "config.json"))
-    runs, codec = config.get("history", []), config.get("motion_config", config)
+    runs, codec = config.get("history", []), config.get("motion_config") or config
     earlier = [*(codec.get("history", []) if codec is not config else []), *runs]
     own = (runs[-1]["notes"] if runs else {}) | read_notes(notes)
     splits = [describe_clips(*each) for each in load_prepared(folder).items()] if kind == "dataset" else []
@@ -113,7 +114,7 @@ def render_card(
         "license": f"llama{llama}" if llama else own.get("license"),
         "base_model": base_model or (origin if origin and "/" in origin else None),
         "datasets": sorted({each["name"] for each in datasets if "/" in each["name"]}),
-        "tags": ["motionupg", "human-motion", *(["text-to-motion"] if kind in ("model", "adapter") else [])],
+        "tags": ["motionupg", "human-motion", *(["text-to-motion"] if kind in ("model", "adapter", "baseline") else [])],
     }
     if kind == "dataset":
         files = [{"split": each["name"], "path": f"{each['name']}/*.arrow"} for each in splits]
@@ -150,7 +151,7 @@ def write_card(folder: Path, **options: Any) -> Path:
 def renamed_card(card: str, repo_id: str) -> str:
     """A card whose snippet loads from `repo_id`."""
     card = re.sub(r'(pipe = pipeline\("motion-generation").*\)', rf'\g<1>, model="{repo_id}")', card)
-    return re.sub(r'(AutoModel\.from_pretrained|load_prepared)\(".*?"\)', rf'\g<1>("{repo_id}")', card)
+    return re.sub(r'(AutoModel\.from_pretrained|load_prepared|load_baseline)\(".*?"\)', rf'\g<1>("{repo_id}")', card)
 
 
 def _llama(config: Mapping[str, Any]) -> str | None:

@@ -66,7 +66,11 @@ def language_trainer(
         for module in model.language_model.modules():
             if type(module).__name__ in model.language_model._no_split_modules:
                 module.compile(dynamic=True)
-    watcher = Watcher(model, tokenizer, data.paths[0], watch, args) if held_out else None
+
+    def pipeline() -> MotionGenerationPipeline:
+        return MotionGenerationPipeline(model.eval(), tokenizer, device=model.device)
+
+    watcher = Watcher(pipeline, data.paths[0], watch, args) if held_out else None
     contents = {"dataset contents": data.fingerprint(), "motion tokenizer contents": motion.fingerprint()}
     if model_args.use_peft and model_args.model_name_or_path:  # a checkpoint of LoRA holds no backbone
         contents["backbone contents"] = weights_digest(model.language_model)

@@ -1,6 +1,7 @@
 """What a run shows of its model at each evaluation: sample motions, and FID and R@3 on validation clips."""
 
 import io
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +17,6 @@ from motionupg.evaluation.evaluator_loading import dataset_evaluator
 from motionupg.evaluation.metrics import POOL, require
 from motionupg.formats.files import replacing
 from motionupg.formats.player import page_html, player_block
-from motionupg.inference.pipeline import MotionGenerationPipeline
-from motionupg.model.modeling import MotionLM
 from motionupg.training.arguments import TrainingArguments, WatchArguments
 from motionupg.training.trainer import Trainer
 
@@ -28,9 +27,10 @@ class Watcher:
     """Every process generates the same motions, so all of them agree on the best checkpoint."""
 
     def __init__(
-        self, model: MotionLM, tokenizer: Any, dataset: str, watch: WatchArguments, args: TrainingArguments
+        self, pipeline: Callable[[], Any], dataset: str, watch: WatchArguments, args: TrainingArguments
     ) -> None:
-        self.model, self.tokenizer, self.prompts = model, tokenizer, watch.sample_prompts
+        """pipeline: makes one of the model as it now is."""
+        self.pipeline, self.prompts = pipeline, watch.sample_prompts
         by_fid = (args.metric_for_best_model or "").removeprefix("eval_") in ("fid", "r_at_3")
         self.clips = []
         if by_fid and args.eval_strategy == "no":
@@ -42,7 +42,7 @@ class Watcher:
                 self.evaluator = dataset_evaluator(dataset, str(args.device))
 
     def __call__(self, trainer: Trainer) -> dict[str, float]:
-        pipe = MotionGenerationPipeline(self.model.eval(), self.tokenizer, device=self.model.device)
+        pipe = self.pipeline()
         motions = pipe(self.prompts, duration=4, seed=0, planning=False)
         if motions and trainer.is_world_process_zero():
             step = trainer.state.global_step
