@@ -12,7 +12,7 @@ from motionupg.body.kinematics import bones_of, pose_chain, world_rotations
 from motionupg.body.matching import Match, leg_length, middle, trunk_of
 from motionupg.body.retarget import LEG_LENGTH, retarget
 from motionupg.body.rig import Rig
-from motionupg.body.rotations import X, Y, Z, across, aim, arc, basis, cross, dot, length, ramp, rotate, unit
+from motionupg.body.rotations import X, Y, Z, across, aim, arc, basis, cross, dot, in_axes, length, ramp, rotate, unit
 from motionupg.body.skeleton import (
     FINGERS,
     HAND_OFFSETS,
@@ -94,7 +94,7 @@ def bind(
     scale = scale or LEG_LENGTH / leg_length(places[every], match)
     places = places @ (scale * axes.T)
     flat = {leg: _flat_frames(places, match, leg, fps)[every] for leg in _LEGS}
-    places, turns = places[every], axes @ turns[every].astype(np.float64) @ axes.T
+    places, turns = places[every], in_axes(turns[every].astype(np.float64), axes)
     moved, turned = local_pose(rig.parents, places, turns)
     # Position channels may overrule an offset, but only those that stay put say how the rig is built.
     fixed = np.ptp(moved, axis=0).max(axis=-1, keepdims=True) < 0.01

@@ -10,7 +10,7 @@ from motionupg.body.floor import ANKLES, FEET, HIPS
 from motionupg.body.kinematics import bones_of, pose_chain, world_rotations
 from motionupg.body.legs import bend_legs, crouch, near_floor
 from motionupg.body.loops import is_closed, loop_rate
-from motionupg.body.rotations import X, Y, aim, ramp, rotate, turn_about_y
+from motionupg.body.rotations import X, Y, aim, in_axes, ramp, rotate, turn_about_y
 from motionupg.body.skeleton import FPS, HAND_JOINT_COUNT, LEFT_LEG, RIGHT_LEG, SPINE, WRISTS, Joint
 from motionupg.body.transforms import resample
 from motionupg.body.turns import between, resample_rotations
@@ -94,9 +94,9 @@ def _carried(binding: Binding, driven: dict[int, np.ndarray]) -> np.ndarray:
 
 
 def _places(binding: Binding, turns: np.ndarray) -> np.ndarray:
-    places = rotate(turns[:, binding.rig.parents], binding.translations)
+    places = np.zeros(turns.shape[:-1])
     for node, parent in enumerate(binding.rig.parents[1:], start=1):
-        places[:, node] += places[:, parent]
+        places[:, node] = places[:, parent] + rotate(turns[:, parent], binding.translations[node])
     return places
 
 
@@ -129,15 +129,17 @@ def _toe_pivot(binding: Binding, joints: np.ndarray, world: np.ndarray, places: 
 
 
 def _in_file(binding: Binding, places: np.ndarray, turns: np.ndarray) -> RigPose:
+    """`turns` is overwritten."""
     parents, mover, axes = binding.rig.parents, binding.mover, binding.axes
     # What stands above the mover stays as it is in the file.
     above = list(binding.rig.lineages[mover][:-1])
     fixed_places, fixed_turns = pose_chain(parents, binding.translations, binding.at_ease)
-    turns = turn_about_y(turns.mT, binding.heading).mT
-    turns[:, above] = fixed_turns[above]
-    rotations = turns[:, parents].mT @ turns
-    rotations[:, 0] = turns[:, 0]
+    heading = turn_about_y(np.eye(3), binding.heading).T
+    turns[:, above] = heading.T @ fixed_turns[above]
+    # In place and from the tips inwards, since the rotations of a long take fill hundreds of megabytes.
+    for node in reversed(range(len(parents))):
+        turns[:, node] = in_axes((turns[:, parents[node]].mT if node else heading) @ turns[:, node], axes.T)
     path = turn_about_y(places[:, mover], binding.heading) + binding.origin
     if above:
         path = (path - fixed_places[above[-1]]) @ fixed_turns[above[-1]]
-    return RigPose(path @ axes / binding.scale, axes.T @ rotations @ axes)
+    return RigPose(path @ axes / binding.scale, turns)

@@ -53,6 +53,11 @@ def rotate(matrices: np.ndarray, vectors: np.ndarray) -> np.ndarray:
     return np.einsum("...ij,...j->...i", matrices, vectors)
 
 
+def in_axes(rotations: np.ndarray, axes: np.ndarray) -> np.ndarray:
+    """`axes @ rotations @ axes.T` for one matrix of axes, as a single product and not two for each rotation."""
+    return (rotations.reshape(-1, 9) @ np.kron(axes, axes).T.astype(rotations.dtype)).reshape(rotations.shape)
+
+
 def arc(start: np.ndarray, end: np.ndarray) -> np.ndarray:
     """The shortest rotation from one direction to another; half a turn for opposite ones."""
     start = unit(start)

@@ -9,9 +9,16 @@ from motionupg.body.rotations import rotate
 from motionupg.body.transforms import resample
 
 
+def as_rotation(rotations: np.ndarray) -> Rotation:
+    """(..., 3, 3), which must be rotations: checking them would take ten times as long as converting them."""
+    # Only scipy's code for a flat list is compiled.
+    quaternions = Rotation.from_matrix(rotations.reshape(-1, 3, 3), assume_valid=True).as_quat()
+    return Rotation.from_quat(quaternions.reshape(*rotations.shape[:-2], 4))
+
+
 def to_vectors(rotations: np.ndarray) -> np.ndarray:
     """(..., 3, 3) -> (..., 3): each rotation's axis times its angle in radians."""
-    return Rotation.from_matrix(rotations).as_rotvec()
+    return as_rotation(rotations).as_rotvec()
 
 
 def from_vectors(vectors: np.ndarray) -> np.ndarray:
@@ -20,7 +27,7 @@ def from_vectors(vectors: np.ndarray) -> np.ndarray:
 
 def to_quaternions(rotations: np.ndarray) -> np.ndarray:
     """(frames, ..., 3, 3) -> (frames, ..., 4) as x, y, z, w, with no change of sign from one frame to the next."""
-    quaternions = Rotation.from_matrix(rotations).as_quat(canonical=True)
+    quaternions = as_rotation(rotations).as_quat(canonical=True)
     flips = np.cumsum((quaternions[1:] * quaternions[:-1]).sum(axis=-1) < 0, axis=0)
     quaternions[1:] *= 1 - 2 * (flips[..., None] % 2)
     return quaternions
@@ -38,12 +45,13 @@ def resample_rotations(rotations: np.ndarray, source_fps: float, target_fps: flo
 
 def mean_rotation(rotations: np.ndarray) -> np.ndarray:
     """(frames, ..., 3, 3) -> (..., 3, 3)."""
-    return Rotation.from_matrix(rotations).mean(axis=0).as_matrix()
+    return as_rotation(rotations).mean(axis=0).as_matrix()
 
 
 def local_pose(parents: Sequence[int], places: np.ndarray, turns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The inverse of `pose_chain`: places (frames, nodes, 3) and turns (frames, nodes, 3, 3) in their parents' axes."""
     above = list(parents)
-    translations, rotations = rotate(turns[:, above].mT, places - places[:, above]), turns[:, above].mT @ turns
+    inverses = turns.mT[:, above]
+    translations, rotations = rotate(inverses, places - places[:, above]), inverses @ turns
     translations[:, 0], rotations[:, 0] = places[:, 0], turns[:, 0]
     return translations, rotations

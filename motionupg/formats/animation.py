@@ -6,6 +6,7 @@ import numpy as np
 
 from motionupg.body.loops import loop_rate
 from motionupg.body.rig import Rig
+from motionupg.body.rotations import in_axes
 from motionupg.body.transforms import resample
 from motionupg.body.turns import local_pose, resample_rotations
 from motionupg.formats.bvh import Bvh
@@ -27,6 +28,8 @@ class Animation:
         return cls(bvh.rig, *local_pose(bvh.rig.parents, places, turns.astype(np.float64)), fps)
 
     def at_rate(self, fps: float, closed: bool = False) -> "Animation":
+        if fps == self.fps:
+            return self
         source = loop_rate(len(self.rotations), self.fps, fps) if closed else self.fps
         return Animation(
             self.rig, resample(self.translations, source, fps), resample_rotations(self.rotations, source, fps), fps
@@ -35,7 +38,7 @@ class Animation:
     def in_space(self, axes: np.ndarray, scale: float) -> "Animation":
         """With every point, those of the rest pose too, at `scale * axes @ point`."""
         rig = replace(self.rig, offsets=self.rig.offsets @ (scale * axes.T))
-        return Animation(rig, self.translations @ (scale * axes.T), axes @ self.rotations @ axes.T, self.fps)
+        return Animation(rig, self.translations @ (scale * axes.T), in_axes(self.rotations, axes), self.fps)
 
     def as_bvh(self, like: Bvh) -> Bvh:
         """With the channels of a file that has the same nodes."""

@@ -3,7 +3,6 @@
 from functools import cache
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from motionupg.body.kinematics import bones_of, chain_bones, local_rotations, world_rotations
 from motionupg.body.rig import Rig, depth_first
@@ -18,6 +17,7 @@ from motionupg.body.skeleton import (
     JOINT_COUNTS,
     Joint,
 )
+from motionupg.body.turns import as_rotation
 from motionupg.formats.bvh import POSITIONS, Bvh
 
 _TIPS: dict[int, tuple[float, ...]] = {
@@ -84,8 +84,7 @@ def exported_nodes(rig: Rig) -> list[int]:
 
 def continuous_angles(rotations: np.ndarray, order: str) -> np.ndarray:
     """rotations: (frames, joints, 3, 3) -> Euler angles in degrees that do not jump, so tools can interpolate them."""
-    angles = Rotation.from_matrix(rotations.reshape(-1, 3, 3)).as_euler(order, degrees=True, suppress_warnings=True)
-    angles = angles.reshape(rotations.shape[:-1])
+    angles = as_rotation(rotations).as_euler(order, degrees=True, suppress_warnings=True)
     # Every rotation has a second set of angles, to which a joint must change as its middle angle passes 90 degrees.
     others = angles * [1, -1, 1] + 180
 

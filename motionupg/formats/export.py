@@ -149,14 +149,17 @@ class Export:
                 convert(draft, result, animation.fps, self.metres or 1, self.up or "y")
                 shutil.move(result, path)
 
+    def uses(self, take: Take) -> bool:
+        """Whether a motion that came from this take is written on the take's own rig."""
+        return self.rig == "source" or (take.edited and self.rig is None and self.kind != "glb")
+
     def _source(self, take: Take | None) -> Take | None:
         """The take whose rig is to be written; None for the standard skeleton."""
         if self.character:
             return self.character.take
         if self.rig == "source" and take is None:
             raise ValueError("the rig 'source' needs a motion that was loaded from a BVH or FBX file")
-        by_default = take and take.edited and self.rig is None and self.kind != "glb"
-        return take if by_default or self.rig == "source" else None
+        return take if take and self.uses(take) else None
 
     def _glb(self, animation: Animation) -> Glb:
         # The mannequin needs scipy.interpolate and Pillow, which other formats have no need to wait for.

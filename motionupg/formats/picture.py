@@ -145,6 +145,7 @@ def _draw_hull(
     pen.polygon(rims[furthest, np.arange(len(_CIRCLE))].ravel().tolist(), colour)
 
 
+@lru_cache
 def _mixed(first: Colour, second: Colour, share: float) -> Colour:
     return tuple(round(a + share * (b - a)) for a, b in zip(first, second, strict=True))
 

@@ -12,7 +12,7 @@ from motionupg.body.floor import find_floor, keep_above_floor
 from motionupg.body.kinematics import fit_skeleton
 from motionupg.body.matching import Match, leg_length, match_joints, read_map
 from motionupg.body.retarget import LEG_LENGTH, retarget
-from motionupg.body.rotations import Y
+from motionupg.body.rotations import Y, in_axes
 from motionupg.body.skeleton import BODY_JOINT_COUNT, FPS, HAND_JOINT_NAMES, WRISTS, Joint
 from motionupg.body.space import UNITS, UP_AXES, find_axes, find_unit, find_up, sample_poses, starts_with_rest_pose
 from motionupg.body.transforms import facing, resample, start_at_origin
@@ -159,7 +159,7 @@ def import_bvh(bvh: Bvh, options: RigOptions) -> tuple[np.ndarray, Take]:
         joints = resample(choose_hands(places[:, exported], options.hands), fps, FPS)
     else:
         if not np.array_equal(axes, np.eye(3)):
-            turns = axes.astype(turns.dtype) @ turns @ axes.T.astype(turns.dtype)
+            turns = in_axes(turns, axes)
         joints = with_fingers(retarget(bvh.rig, match, places, turns, fps), places, match, fingers, options.hands)
         joints = fit_skeleton(resample(joints, fps, FPS))
     origin, heading = np.zeros(3), 0.0

@@ -50,8 +50,7 @@ class Motion:
         self.plan = Plan.parse(plan) if isinstance(plan, str) else plan or Plan()
         self.caption = caption
         self.audio = None if audio is None else _checked_wave(audio)
-        self.take: Take | None = None
-        """The BVH that the motion was loaded from, with its own rig and rotations."""
+        self._earlier_take: Take | None = None
 
     @classmethod
     def from_features(
@@ -138,6 +137,17 @@ class Motion:
         """(frames, 263 or 623) float32. They hold all of the joints but where on the floor the clip starts."""
         return joints_to_features(self.joints)
 
+    @cached_property
+    def take(self) -> Take | None:
+        """The BVH that the motion was loaded from, with its own rig and rotations."""
+        # Posing the rig takes far longer than the change that calls for it, and most outputs do not need it.
+        return retake(self._earlier_take, self.joints) if self._earlier_take else None
+
+    @property
+    def _latest_take(self) -> Take | None:
+        """`take`, or else the one that it would be solved from."""
+        return vars(self).get("take", self._earlier_take)
+
     @property
     def duration(self) -> float:
         return len(self) / FPS
@@ -150,7 +160,9 @@ class Motion:
 
     def mirror(self) -> "Motion":
         """The motion and its words, with left and right exchanged."""
-        return Motion(mirror_joints(self.joints), self.plan.mirror(), mirror_words(self.caption), self.audio)
+        mirrored = self._changed(mirror_joints(self.joints), self.plan.mirror(), self.audio)
+        mirrored.caption = mirror_words(self.caption)
+        return mirrored
 
     def loop(self, start: float | None = None, end: float | None = None) -> "Motion":
         """A cycle whose last frame is its first, moved along the floor: the best one, or that between two times."""
@@ -173,7 +185,7 @@ class Motion:
 
     def _changed(self, joints: np.ndarray, plan: Plan, audio: np.ndarray | None) -> "Motion":
         motion = Motion(joints, plan, self.caption, audio if audio is not None and len(audio) else None)
-        motion.take = retake(self.take, joints) if self.take else None
+        motion._earlier_take = self._latest_take
         return motion
 
     def save(
@@ -203,7 +215,8 @@ class Motion:
             elif export.kind in ("npy", "smpl"):
                 export.write_arrays(draft, self.joints)
             else:
-                export.write_skeleton(draft, self.joints, self.take)
+                own_rig = self._latest_take and export.uses(self._latest_take)
+                export.write_skeleton(draft, self.joints, self.take if own_rig else None)
         return export.path
 
 

@@ -168,3 +168,23 @@ def test_a_take_in_place_stays_on_its_own_rig_and_rate(tmp_path):
     assert (out.rig.names[0], out.frame_time) == ("pelvis", 1 / 40)
     assert "thigh_l" in out.rig.names
     assert np.ptp(out.values[:, 2]) < 5
+
+
+def test_a_mirrored_take_raises_the_other_hand_on_its_own_rig(tmp_path):
+    (tmp_path / "take.bvh").write_text(bvh_text(poses.raising_hand(side="left"), "unreal", fps=40))
+    mirrored = Motion.load(tmp_path / "take.bvh").mirror()
+    out = mirrored.save(tmp_path / "a.bvh", rig="source")
+    left, right, head = posed(out, ["hand_l", "hand_r", "head"])[-1, :, 1]
+    assert right > head > left
+    assert read_bvh(out).frame_time == 1 / 40
+    assert read_bvh(mirrored.save(tmp_path / "b.bvh")).rig.names[0] == "pelvis"
+
+
+def test_an_edited_take_stays_on_its_own_rig_through_a_chain_of_changes(tmp_path):
+    (tmp_path / "take.bvh").write_text(bvh_text(poses.walking(), "biped"))
+    motion = Motion.load(tmp_path / "take.bvh")
+    motion.take = replace(motion.take, edited=True)
+    changed = motion.mirror().loop(1, 3).in_place()
+    path = posed(changed.save(tmp_path / "a.bvh"), ["Bip01 Pelvis"])[:, 0]
+    assert len(path) == 41
+    assert np.ptp(path[:, 2]) < 5
