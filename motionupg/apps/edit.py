@@ -17,6 +17,8 @@ from motionupg.apps.generate import (
 )
 from motionupg.apps.rig_options import add_rig_arguments, rig_overrides
 from motionupg.formats.files import read_text
+from motionupg.inference.asked_edits import JOIN_SECONDS, asked_edit, asked_insertion
+from motionupg.motion.motion import Motion
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     kind("--plan", help="the motion's plan as it should be; what differs is made anew")
     kind("--plan-file", type=Path, help="the same, from a text file")
     kind("--extend", type=float, metavar="SECONDS", help="continue the motion for so long")
-    kind("--join", type=Path, metavar="FILE", help="lead into this motion, over --duration seconds (default: 2)")
+    kind("--join", type=Path, metavar="FILE", help=f"lead into this motion, over --duration seconds ({JOIN_SECONDS:g})")
     add("--duration", type=float, help="seconds: of the gap with --join, or of the result with an edited plan")
     add("--regenerate", action="store_true", help="make the whole clip anew from the edited plan, as FineMotion does")
     add_sampling_options(parser)
@@ -43,8 +45,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from motionupg.motion.motion import Motion
-
     paths, options = outputs(args), sampling_options(args)
     options["seed"] = range(options["seed"], options["seed"] + len(paths))
     sources = [path for path in (args.input, args.join) if path]
@@ -52,19 +52,21 @@ def run(args: Namespace) -> None:
     for path in paths:
         if path != args.out and path.exists() and any(map(path.samefile, sources)):
             raise ValueError(f"a variation would overwrite the input {path}; choose another output")
-    span = {name: getattr(args, name) for name in ("start", "end", "parts", "insert", "delete", "regenerate")}
+    span = {name: getattr(args, name) for name in ("start", "end", "parts", "insert", "delete")}
+    plan = read_text(args.plan_file) if args.plan_file else args.plan
+    # Each kind is checked before the model is loaded, which a slip in typing should not have to wait for.
     if second or args.extend is not None:
-        unused = span if second else span | {"duration": args.duration}
+        unused = span | {"regenerate": args.regenerate, "duration": None if second else args.duration}
         if given := [name for name, value in unused.items() if value is not None and value is not False]:
             raise ValueError(f"--{given[0]} does not go with {'--join' if second else '--extend'}")
-
-    plan = read_text(args.plan_file) if args.plan_file else args.plan
-    pipe = open_pipeline(args)
-    if second:
-        gap = {} if args.duration is None else {"duration": args.duration}
-        motions = pipe.between(motion, *second, args.instruction, **gap, **options)
-    elif args.extend is not None:
-        motions = pipe.extend(motion, args.instruction, duration=args.extend, **options)
+        seconds = (JOIN_SECONDS if args.duration is None else args.duration) if second else args.extend
+        asked_insertion(motion, second[0] if second else None, args.instruction, seconds, seed=0)
+        pipe = open_pipeline(args)
+        motions = (pipe.between if second else pipe.extend)(
+            motion, *second, args.instruction, duration=seconds, **options
+        )
     else:
-        motions = pipe.edit(motion, args.instruction, plan=plan, duration=args.duration, **span, **options)
+        asked_edit(motion, args.instruction, plan, args.duration, seed=0, **span)
+        span |= {"plan": plan, "duration": args.duration, "regenerate": args.regenerate}
+        motions = open_pipeline(args).edit(motion, args.instruction, **span, **options)
     write_all(motions, paths, options["seed"], args)

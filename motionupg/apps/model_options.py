@@ -3,13 +3,14 @@
 import argparse
 from typing import Any
 
-SAMPLING = ("guidance", "temperature", "top_k", "lock_feet")
+SAMPLING = ("guidance", "side_guidance", "temperature", "top_k", "lock_feet")
 
 
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("sampling", "The model's own settings hold where these are not given.").add_argument
-    add("--device", help="cpu, cuda, ...; by default a GPU if there is one")
+    add("--device", help="cpu, cuda, mps, ...; by default a GPU if there is one")
     add("--guidance", type=float, help="how strongly to follow the text; 1 switches it off")
+    add("--side-guidance", type=float, help="how strongly to keep left and right apart; 0 switches it off")
     add("--temperature", type=float, help="0 always takes the likeliest code")
     add("--top-k", type=int, metavar="K", help="draw from this many likeliest codes; 0 keeps all")
     add("--lock-feet", action=argparse.BooleanOptionalAction, help="pin planted feet to the floor")

@@ -13,7 +13,8 @@ from transformers import AutoModel, Pipeline
 from motionupg.codecs.audio import AudioTokenizer, WavTokenizer
 from motionupg.codecs.configuration import STEP_SECONDS
 from motionupg.formats.take import MAX_SECONDS
-from motionupg.inference.editing import Edit, Editor, asked_edit, asked_insertion
+from motionupg.inference.asked_edits import JOIN_SECONDS, Edit, asked_edit, asked_insertion
+from motionupg.inference.editing import Editor
 from motionupg.inference.generation import Generation
 from motionupg.inference.planning import Planner
 from motionupg.inference.publishing import push_folder
@@ -21,7 +22,6 @@ from motionupg.inference.requests import (
     MAX_STREAM_SECONDS,
     Request,
     Settings,
-    checked_motion,
     gather_requests,
     is_many,
     listed,
@@ -44,6 +44,7 @@ from motionupg.model.loading import (
 )
 from motionupg.model.modeling import MotionLM
 from motionupg.model.sampling import Choice
+from motionupg.motion.asking import checked_motion
 from motionupg.motion.motion import Motion
 from motionupg.motion.plan import Plan
 from motionupg.sentences.layouts import Sound
@@ -159,7 +160,9 @@ class MotionGenerationPipeline(Pipeline):
         """The motion, continued for so many seconds. The prompt may hold timed lines, counted from the join."""
         return self._joined({"first": motion, "second": None, "prompt": prompt, "duration": duration}, **options)
 
-    def between(self, first: Any, second: Any, prompt: Any = None, *, duration: Any = 2.0, **options: Any) -> Any:
+    def between(
+        self, first: Any, second: Any, prompt: Any = None, *, duration: Any = JOIN_SECONDS, **options: Any
+    ) -> Any:
         """The first motion, so many seconds of new motion, and then the second, moved to where that ends."""
         if second is None:
             raise ValueError("expected a second Motion, not None; extend continues one")

@@ -14,7 +14,6 @@ from motionupg.body.skeleton import FPS
 from motionupg.codecs.configuration import steps_for
 from motionupg.formats.audio import read_audio
 from motionupg.motion.asking import checked_request
-from motionupg.motion.motion import Motion
 from motionupg.motion.plan import Plan
 from motionupg.sentences.layouts import Sound
 
@@ -148,12 +147,6 @@ def checked_seed(seed: Any) -> int:
     if not isinstance(seed, Integral) or int(seed) < 0:
         raise ValueError(f"the seed must be a whole number, 0 or more, not {seed!r}")
     return int(seed)
-
-
-def checked_motion(motion: Any) -> Motion:
-    if not isinstance(motion, Motion):
-        raise ValueError(f"expected a Motion, not {type(motion).__name__}; use motionupg.Motion.load")
-    return motion
 
 
 def _request(prompt: Any, plan: Any, duration: Any, seed: int, audio: np.ndarray | None, limit: float) -> Request:

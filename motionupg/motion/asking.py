@@ -1,4 +1,4 @@
-"""The checks of a prompt, a plan and a duration. They need no model, so the command line makes them first."""
+"""The checks of a prompt, plan, duration or motion. They need no model, so the command line makes them first."""
 
 import math
 from numbers import Real
@@ -8,6 +8,7 @@ import numpy as np
 
 from motionupg.body.skeleton import FPS
 from motionupg.formats.audio import AUDIO_RATE, FRAME_SAMPLES
+from motionupg.motion.motion import Motion
 from motionupg.motion.plan import Plan
 
 MAX_PROMPT_CHARACTERS = 20_000
@@ -19,6 +20,12 @@ def checked_text(text: Any, name: str) -> str:
     if text and len(text) > MAX_PROMPT_CHARACTERS:
         raise ValueError(f"the {name} is too long: {len(text):,} characters, past {MAX_PROMPT_CHARACTERS:,}")
     return " ".join((text or "").split())
+
+
+def checked_motion(motion: Any) -> Motion:
+    if not isinstance(motion, Motion):
+        raise ValueError(f"expected a Motion, not {type(motion).__name__}; use motionupg.Motion.load")
+    return motion
 
 
 def checked_plan(plan: Any, duration: float | None) -> Plan:

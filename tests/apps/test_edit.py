@@ -48,6 +48,12 @@ def test_variations_are_those_of_the_following_seeds(model):
     assert np.abs(np.load("walk_1.npy") - np.load("alone.npy")).max() > 1e-3
 
 
+def test_the_sampling_flags_reach_the_model(model):
+    for strength in ("0", "9"):
+        main(["generate", "turn left", "--duration", "1", "--side-guidance", strength, "-o", f"{strength}.npy", *model])
+    assert np.abs(np.load("0.npy") - np.load("9.npy")).max() > 1e-3
+
+
 def test_generate_takes_the_export_flags(model, take):
     main(["generate", "walk", "--duration", "1", "--rig", take.name, "--fps", "60", "-o", "out.bvh", *model])
     assert (read_bvh("out.bvh").rig.names, Motion.load("out.bvh").take.fps) == (read_bvh(take).rig.names, 60)
@@ -57,14 +63,18 @@ def test_generate_takes_the_export_flags(model, take):
     ("arguments", "cause"),
     [
         (["jump", "--end", "9"], "outside the clip"),
+        (["--start", "2", "jump", "--end", "1"], "is empty"),
+        (["--plan", "jump"], "have no time"),
+        (["jump", "--extend", "0"], "the duration must be"),
         (["jump", "--parts", "tail"], "the parts are torso"),
         (["jump", "--extend", "1", "--start", "0"], "--start does not go with --extend"),
     ],
 )
-def test_a_bad_edit_is_one_line_and_writes_nothing(model, take, arguments, cause, capsys):
+def test_a_bad_edit_is_refused_in_one_line_before_the_model_is_sought(take, arguments, cause, capsys):
     with pytest.raises(SystemExit):
-        main(["edit", take.name, *arguments, "-o", "out.bvh", *model])
-    assert cause in capsys.readouterr().err.splitlines()[-1]
+        main(["edit", take.name, *arguments, "-o", "out.bvh", "--model", "./absent"])
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
     assert list(take.parent.iterdir()) == [take]
 
 
