@@ -1,13 +1,12 @@
 """Make a dataset with synthetic music and speech from the dances and gestures of a prepared dataset."""
 
-import argparse
-
 from motionupg.apps.cli import one_line_errors
 from motionupg.data.soundtracks import make_soundtracks
+from motionupg.formats.flags import Parser
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = Parser(description=__doc__)
     parser.add_argument("dataset", help="a prepared dataset with captions")
     parser.add_argument("-o", "--out", required=True, metavar="DIR", help="an older dataset there is replaced")
     parser.add_argument("--music", type=int, default=3000, help="clips with music (default: %(default)s)")

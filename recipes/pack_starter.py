@@ -1,6 +1,5 @@
 """Copy a trained model into the package as the starter, with 16-bit weights that load as 32-bit ones."""
 
-import argparse
 from pathlib import Path
 
 import torch
@@ -8,13 +7,14 @@ from transformers import AutoModel, AutoTokenizer
 
 from motionupg.apps.cli import one_line_errors
 from motionupg.formats.files import replacing
+from motionupg.formats.flags import Parser
 from motionupg.model.loading import STARTER
 
 LIMIT = 36_000_000
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = Parser(description=__doc__)
     parser.add_argument("run", type=Path)
     parser.add_argument("--out", type=Path, default=STARTER)
     args = parser.parse_args()

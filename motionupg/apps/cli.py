@@ -1,33 +1,49 @@
 """Motion from text, and the files and datasets around it."""
 
 import argparse
+import io
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from importlib.metadata import version
 
+from motionupg.formats.flags import Parser, known_name
+
 COMMANDS = ("generate", "edit", "studio", "describe", "convert", "prepare", "evaluate", "write", "judge", "push")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(prog="motionupg", description=__doc__)
-    parser.add_argument("--version", action="version", version=version("motionupg"))
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name in COMMANDS:
-        module = import_module(f"motionupg.apps.{name.replace('-', '_')}")
-        summary = (module.__doc__ or "").splitlines()[0]
-        command = commands.add_parser(name, help=summary, description=module.__doc__)
-        module.add_arguments(command)
-        command.set_defaults(run=module.run)
-    args = parser.parse_args(arguments)
+    first, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
     with one_line_errors():
-        args.run(args)
+        if first.startswith("-"):
+            _overview().parse_args([first])
+        name = known_name(first, COMMANDS, "command")
+        module = import_module(f"motionupg.apps.{name}")
+        parser = Parser(prog=f"motionupg {name}", description=module.__doc__)
+        module.add_arguments(parser)
+        module.run(parser.parse_args(rest))
+
+
+def _overview() -> Parser:
+    summaries = {name: (import_module(f"motionupg.apps.{name}").__doc__ or "").splitlines()[0] for name in COMMANDS}
+    commands = "".join(f"  {name:<10}{summary}\n" for name, summary in summaries.items())
+    parser = Parser(
+        prog="motionupg",
+        usage="%(prog)s COMMAND [--help] ...",
+        description=f"{__doc__}\n\ncommands:\n{commands}",
+        epilog='To begin: motionupg generate "a person jumps" -o jump.html',
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=version("motionupg"))
+    return parser
 
 
 @contextmanager
 def one_line_errors() -> Iterator[None]:
     """End the program on bad input with its cause and no traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows cannot take every file's name
     try:
         yield
     except (ValueError, OSError) as error:

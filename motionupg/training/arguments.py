@@ -1,24 +1,29 @@
 """Every flag of the recipes. Each is also a key of a `--config` YAML file."""
 
-import difflib
-import json
 import os
+import re
 import sys
-from dataclasses import dataclass, field, fields
-from typing import Any, ClassVar
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, get_args, get_type_hints
 
 import torch
 import transformers
 import trl
-import yaml
 from transformers.integrations.deepspeed import unset_hf_deepspeed_config
 
 from motionupg.codecs.audio import DEFAULT_WAVTOKENIZER, ENVELOPE
 from motionupg.codecs.configuration import MotionTokenizerConfig
-from motionupg.formats.files import read_yaml
+from motionupg.formats.files import parse_yaml
+from motionupg.formats.flags import Parser, known_name
 from motionupg.inference.cards import read_notes
+from motionupg.inference.requests import Settings
+from motionupg.sentences.tasks import TASKS
+from motionupg.training.config_file import read_config_file
 
 _TOKENIZER = MotionTokenizerConfig()
+_USAGE = "%(prog)s --dataset FOLDER [--output_dir FOLDER] [--config FILE.yaml] [--FLAG VALUE ...]"
+PLAN_SOURCES = {"measured": 0.8, "snippets": 0.15, "paragraphs": 0.05}
 
 
 def option(default: Any, help: str, **argparse_options: Any) -> Any:
@@ -28,28 +33,27 @@ def option(default: Any, help: str, **argparse_options: Any) -> Any:
     return field(default=default, metadata=metadata)
 
 
-def mapping(value: dict | str | None, name: str) -> dict:
+def mapping(value: dict | str | None, name: str, known: Iterable[str] | None = None) -> dict:
     """A mapping from a config file, or the same typed on the command line: `'{FT2M: 1, M2M: 0.2}'`."""
-    try:
-        parsed = yaml.safe_load(value) if isinstance(value, str) else value
-    except yaml.YAMLError:
-        parsed = None
+    parsed = parse_yaml(value, name) if isinstance(value, str) else value
     if not isinstance(parsed, dict):
         raise ValueError(f"{name} must be a mapping such as '{{name: 1}}', not {value!r}")
-    return parsed
+    return {
+        key if known is None else known_name(key, known, f"key of {name}"): _number_if_exponent(each)
+        for key, each in parsed.items()
+    }
 
 
-def refuse_unknown(given: Any, known: Any, what: str) -> None:
-    for name in given:
-        if name not in known:
-            nearest = difflib.get_close_matches(str(name), list(known), 1, cutoff=0)
-            raise ValueError(f"unknown {what} {name!r}; the nearest is {nearest[0]!r}")
+def _number_if_exponent(value: Any) -> Any:
+    """YAML takes 1e-5 for text."""
+    return float(value) if isinstance(value, str) and re.fullmatch(r"\d+(\.\d+)?[eE][+-]?\d+", value) else value
 
 
 @dataclass
 class TrainingArguments(transformers.TrainingArguments):
     """transformers' own, with defaults that suit these recipes."""
 
+    _argument_group_name = "the run: output, length, optimiser, and every other flag of transformers"
     DEFAULT_STEPS: ClassVar[int] = 2000
 
     compile_layers: bool = option(False, "Compile the backbone's layers, which takes far less time than torch_compile.")
@@ -65,7 +69,7 @@ class TrainingArguments(transformers.TrainingArguments):
     adam_beta2: float = option(0.98, "AdamW's second decay rate.")
     logging_steps: float = option(50, "Steps between log lines or, below 1, a share of the run.")
     save_total_limit: int | None = option(2, "Checkpoints to keep.")
-    dataloader_num_workers: int | None = option(None, "By default none on a CPU, and most cores beside a GPU.")
+    dataloader_num_workers: int | None = option(None, "By default most cores beside a GPU on Linux, else none.")
     remove_unused_columns: bool = option(False, "The recipes build their own batches.")
     prediction_loss_only: bool = option(True, "Validation keeps losses, not logits.")
     logging_nan_inf_filter: bool = option(False, "A loss that is not finite stops the run instead.")
@@ -79,7 +83,9 @@ class TrainingArguments(transformers.TrainingArguments):
             os.environ.setdefault("DS_ACCELERATOR", "cpu")  # else DeepSpeed, if installed, warns or takes the GPU
         if self.dataloader_num_workers is None:
             cores = (os.cpu_count() or 1) // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
-            self.dataloader_num_workers = 0 if self.use_cpu else min(max(cores - 2, 0), 14)
+            # Elsewhere each worker would load torch anew, which a laptop's memory does not allow.
+            forks = sys.platform == "linux" and not self.use_cpu
+            self.dataloader_num_workers = min(max(cores - 2, 0), 14) if forks else 0
         self.dataloader_persistent_workers = self.dataloader_num_workers > 0
         if self.greater_is_better is None and str(self.metric_for_best_model).endswith("fid"):
             self.greater_is_better: bool | None = False
@@ -95,6 +101,8 @@ class TrainingArguments(transformers.TrainingArguments):
 
 @dataclass
 class DataArguments:
+    _argument_group_name = "data"
+
     dataset: list[str] | None = option(None, "One or more folders made by `motionupg prepare`, or their Hub ids.")
     dataset_weights: list[float] | None = option(None, "How often to draw from each. By default, by their sizes.")
     mirror: bool = option(True, "Also train on each clip's mirror image, with left and right exchanged in its words.")
@@ -109,6 +117,8 @@ class DataArguments:
 
 @dataclass
 class TokenizerArguments:
+    _argument_group_name = "the tokenizer"
+
     layers: int = option(_TOKENIZER.layers, "Residual codebooks for each part.")
     decoupled: bool = option(_TOKENIZER.decoupled, "An encoder for each of six parts, or one for the whole body.")
     semantic: bool = option(_TOKENIZER.semantic, "Give the decoder the caption and the plan, when there are any.")
@@ -127,6 +137,8 @@ class TokenizerArguments:
 @dataclass
 class ModelArguments(trl.ModelConfig):
     """trl's model and LoRA flags. `model_name_or_path` is a motion model, "starter" or any causal language model."""
+
+    _argument_group_name = "the model to start from, and LoRA"
 
     motion_tokenizer: str | None = option(
         None, "A motion tokenizer, or a model that has one. By default the starter's."
@@ -148,6 +160,8 @@ class ModelArguments(trl.ModelConfig):
 class SentenceArguments:
     """Fields that default to None come from the checkpoint that training starts from, if there is one."""
 
+    _argument_group_name = "tasks and sentences"
+
     layout: str | None = option(None, "timeline (the default) or paper.", choices=["timeline", "paper"])
     prompts: str | None = option(
         None, "short (the default), or the paper's, for its layout.", choices=["short", "paper"]
@@ -160,7 +174,7 @@ class SentenceArguments:
     sampling: dict | str | None = option({}, "Sampling settings to keep in the checkpoint as its defaults.")
     tasks: dict | str | None = option({}, "Task names and weights. By default the recipe's own.")
     plan_sources: dict | str | None = option(
-        {"measured": 0.8, "snippets": 0.15, "paragraphs": 0.05},
+        PLAN_SOURCES,
         "Weights of the fine-grained texts: plans measured from the joints, and the dataset's own. {} uses none.",
     )
     speeds: list[float] = option([0.9, 1.0, 1.1], "Speeds at which each clip is played.")
@@ -184,8 +198,12 @@ class SentenceArguments:
     packing: bool = option(True, "Put several sentences in a row, if the backbone keeps them apart.")
 
     def __post_init__(self) -> None:
-        for name in ("sampling", "tasks", "plan_sources"):
-            setattr(self, name, mapping(getattr(self, name), name))
+        self.sampling = mapping(self.sampling, "sampling", vars(Settings()))
+        Settings(**self.sampling)  # a wrong value should not wait for the clips to be encoded
+        for name, known in (("tasks", TASKS), ("plan_sources", PLAN_SOURCES)):
+            setattr(self, name, weights := mapping(getattr(self, name), name, known))
+            if not all(isinstance(weight, int | float) and weight >= 0 for weight in weights.values()):
+                raise ValueError(f"the weights of {name} must be numbers such as 0.5, and not negative: {weights}")
         if not self.speeds or min(self.speeds) <= 0:
             raise ValueError(f"speeds must be positive, not {self.speeds}")
         for name, value in vars(self).items():
@@ -197,6 +215,8 @@ class SentenceArguments:
 
 @dataclass
 class WatchArguments:
+    _argument_group_name = "evaluation while training"
+
     sample_prompts: list[str] = option(
         ["a person walks forward", "a person jumps", "a person raises the left hand"],
         "Generated at each evaluation, into output_dir/samples and the run's reports.",
@@ -204,18 +224,19 @@ class WatchArguments:
     fid_clips: int = option(0, "Validation clips for FID and R@3 at each evaluation (256 if either picks the best).")
 
 
+class _RecipeParser(Parser, trl.TrlParser):
+    pass
+
+
 def parse_arguments(*kinds: type, **defaults: Any) -> tuple[Any, ...]:
     """One instance of each dataclass. Flags override the `--config` file, which overrides `defaults`."""
-    parser = trl.TrlParser(kinds, description=sys.modules["__main__"].__doc__, allow_abbrev=False)
+    recipe = sys.modules["__main__"].__doc__
+    parser = _RecipeParser(kinds, description=recipe, usage=_USAGE, allow_abbrev=False)
     parser.add_argument("--config", help="A YAML file of these flags.")
-    if path := parser.parse_known_args()[0].config:
-        defaults |= mapping(read_yaml(path) or {}, path)
-    names = {each.name for kind in kinds for each in fields(kind)}
-    refuse_unknown(defaults, names, "config key")
     parser.set_defaults_with_config(**defaults)
-    *parsed, _, unknown = parser.parse_args_into_dataclasses(return_remaining_strings=True)
-    flags = [each.removeprefix("--").partition("=")[0] for each in unknown]
-    refuse_unknown(flags, names, "flag")
-    if flags:
-        raise ValueError(f"cannot read the arguments {json.dumps(unknown)}")
-    return tuple(parsed)
+    if path := parser.parse_args().config:
+        types = {name: kind for each in kinds for name, kind in get_type_hints(each).items()}
+        flags = {action.dest: action for action in reversed(parser._actions) if action.dest in types}
+        optional = [name for name in flags if type(None) in get_args(types[name])]
+        parser.set_defaults_with_config(**read_config_file(path, flags, optional))
+    return parser.parse_args_into_dataclasses()[: len(kinds)]

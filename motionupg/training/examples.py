@@ -20,12 +20,11 @@ from motionupg.motion.plan import SNIPPET_SECONDS, Plan
 from motionupg.sentences.layouts import STEPS_PER_SNIPPET, Layout, PaperLayout, Sentence
 from motionupg.sentences.tasks import TASKS, Task
 from motionupg.sentences.vocabulary import ABSENT, IGNORED
-from motionupg.training.arguments import SentenceArguments, refuse_unknown
+from motionupg.training.arguments import SentenceArguments
 from motionupg.training.drawing import SHORTEST, Movements, Pool, Span, random_span, read_take
 from motionupg.training.reading import Reader
 from motionupg.training.takes import Take, read_facts
 
-SOURCES = ("measured", "snippets", "paragraphs")
 VALIDATION_SENTENCES = 128
 THINNING_RATE = 0.25
 GIST_RATE = 0.15
@@ -39,8 +38,6 @@ class Examples(torch.utils.data.Dataset):
         self, takes: Dataset, weights: np.ndarray, layout: Layout, args: SentenceArguments, max_steps: int, seed: int
     ) -> None:
         assert isinstance(args.tasks, dict) and isinstance(args.plan_sources, dict)
-        refuse_unknown(args.tasks, TASKS, "task")
-        refuse_unknown(args.plan_sources, SOURCES, "plan source")
         self.takes, self.layout, self.args, self.max_steps, self.seed = Reader(takes), layout, args, max_steps, seed
         self.sources = {name: weight for name, weight in args.plan_sources.items() if weight > 0}
         self.summaries = "measured" in self.sources and args.summary_rate > 0

@@ -18,7 +18,7 @@ from motionupg.model.loading import (
 from motionupg.model.modeling import MotionLM
 from motionupg.sentences.layouts import STEPS_PER_SECOND
 from motionupg.sentences.tasks import TASKS
-from motionupg.training.arguments import ModelArguments, SentenceArguments, TrainingArguments, mapping, refuse_unknown
+from motionupg.training.arguments import ModelArguments, SentenceArguments, TrainingArguments, mapping
 from motionupg.training.sources import TrainingData
 from motionupg.training.takes import cached_takes
 from motionupg.training.text_tokenizer import text_tokenizer_for
@@ -42,7 +42,7 @@ def load_model(
     fields = {name: value for name in (*STRUCTURE, *TUNABLE) if (value := getattr(sentences, name)) is not None}
     if fields.get("max_motion_steps", STEPS_PER_SECOND) < STEPS_PER_SECOND:
         raise ValueError(f"max_motion_steps must be at least {STEPS_PER_SECOND}")
-    listens = data.has_sound() and any(TASKS[name].hears for name in mapping(sentences.tasks, "tasks") if name in TASKS)
+    listens = data.has_sound() and any(TASKS[name].hears for name in mapping(sentences.tasks, "tasks"))
     name = model_args.model_name_or_path
     if args.learning_rate is None:
         args.learning_rate = 2e-4 if name else 2e-3
@@ -75,8 +75,7 @@ def load_model(
 
 
 def _from_nothing(model_args: ModelArguments, data: TrainingData) -> tuple[PreTrainedModel, Any]:
-    changes = mapping(model_args.architecture, "architecture")
-    refuse_unknown(changes, LlamaConfig().to_dict(), "architecture key")
+    changes = mapping(model_args.architecture, "architecture", LlamaConfig().to_dict())
     if model_args.text_tokenizer:
         tokenizer = load_text_tokenizer(model_args.text_tokenizer)
     else:

@@ -10,6 +10,9 @@ from motionupg.apps.cli import main
         (["walk", "--duration", "0"], "the duration must be"),
         (["--plan", "3-1s: jump"], "3-1s"),
         (["--music", "absent.wav"], "absent.wav"),
+        (["walk", "--duraton", "2"], "unknown flag --duraton; the nearest is --duration"),
+        (["walk", "--duration", "long"], "--duration: invalid float value: 'long'"),
+        (["a", "person", "walks"], "unexpected 'person walks'; put quotes"),
         (["walk"], "no checkpoint folder"),
     ],
 )

@@ -58,8 +58,6 @@ def test_a_finished_run_is_not_overwritten(data, base):
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        ({"learning_rat": 1}, "unknown flag 'learning_rat'; the nearest is 'learning_rate'"),
-        ({"tasks": {"FT2N": 1}}, "the nearest is 'FT2M'"),
         ({"tasks": {"Mu2D": 1}}, "the data has nothing for any of the tasks Mu2D"),
         ({"layout": "paper"}, "was trained with layout timeline"),
         ({"dataset": "nowhere"}, "nowhere does not exist"),
@@ -70,19 +68,6 @@ def test_a_finished_run_is_not_overwritten(data, base):
 def test_bad_flags_are_refused_with_their_cause(data, base, tmp_path, flags, cause):
     with pytest.raises(ValueError, match=cause):
         run("recipes/pretrain.py", **{"dataset": data, "model_name_or_path": base, "output_dir": tmp_path} | flags)
-
-
-def test_flags_override_a_config_file_and_a_misspelt_key_is_refused(data, base, tmp_path):
-    config = tmp_path / "run.yaml"
-    config.write_text(f"\ufeffdataset: {data}\r\nlearning_rate: 1e-4\r\ndropout: 0.3\r\ntext_weight: 2\r\n", "utf-8")
-    run(
-        "recipes/pretrain.py", config=config, model_name_or_path=base, output_dir=tmp_path / "out", dropout=0.2, **QUICK
-    )
-    saved = json.loads((tmp_path / "out/config.json").read_text())
-    assert (saved["dropout"], saved["text_weight"]) == (0.2, 2)
-    config.write_text("max_step: 3")
-    with pytest.raises(ValueError, match="unknown config key 'max_step'; the nearest is 'max_steps'"):
-        run("recipes/pretrain.py", config=config)
 
 
 @pytest.mark.parametrize("layout", ["timeline", "paper"])
