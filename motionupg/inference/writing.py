@@ -5,6 +5,8 @@ from contextlib import suppress
 
 import numpy as np
 
+from motionupg.codecs.configuration import STEP_SECONDS
+from motionupg.inference.guessing import Guesser, habits_of
 from motionupg.model.modeling import MotionLM
 from motionupg.model.sampling import Choice, sample
 from motionupg.motion.plan import Plan
@@ -34,9 +36,15 @@ def write(
         guided.append(layout.text(question, subject, holes))
         unguided.append(layout.text(task.instruction(), subject, holes))
         mirrored.append(layout.text(task.instruction(mirror_words(caption)), subject, holes))
-    drawn = sample(model, guided, generators, choice, unguided, stop=stop, mirrored=mirrored)
+    planned = questions if task.answer == "plan" else ()
+    guesses = [Guesser(habits_of(layout.tokenizer), _steps(subject) * STEP_SECONDS) for _, subject in planned]
+    drawn = sample(model, guided, generators, choice, unguided, stop=stop, mirrored=mirrored, guesses=guesses)
     answers = [[*each[:, TEXT_LANE].tolist(), stop] for each in drawn]
     return [layout.tokenizer.decode(each[: each.index(stop)], skip_special_tokens=True).strip() for each in answers]
+
+
+def _steps(subject: np.ndarray | Sound | int) -> int:
+    return subject if isinstance(subject, int) else len(subject.codes if isinstance(subject, Sound) else subject)
 
 
 def read_plan(text: str, seconds: float) -> Plan:

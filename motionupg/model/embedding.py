@@ -27,8 +27,8 @@ class Rows(NamedTuple):
     def embed(self, ids: Tensor) -> Tensor:
         """ids: (..., lanes), negative where absent -> the sum of their rows (..., width)."""
         lanes, size, _ = self.factors.shape
-        flat = torch.where(ids >= 0, ids + size * torch.arange(lanes, device=ids.device), lanes * size)
-        picked = F.embedding(flat, F.pad(self.factors.flatten(0, 1), (0, 0, 0, 1)), padding_idx=lanes * size)
+        flat = ids.clamp(min=0) + torch.arange(0, lanes * size, size, device=ids.device)
+        picked = F.embedding(flat, self.factors.flatten(0, 1)) * (ids >= 0)[..., None]
         return picked.sum(-2) if self.basis is None else picked.flatten(-2) @ self.basis.flatten(0, 1)
 
     def logits(self, hidden: Tensor, lanes: slice = slice(None)) -> Tensor:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -161,6 +162,18 @@ class MotionLM(StoredModel):
         embedded = self.get_input_embeddings()(text.clamp(min=0)) * (text >= 0)[..., None]
         for bank in self.vocabulary.banks:
             embedded = embedded + rows[bank.name].embed(ids[..., bank.lanes])
+        return embedded
+
+    def embed_present(self, ids: np.ndarray, rows: dict[str, Rows]) -> Tensor:
+        """`embed` for ids (positions, lanes) that are still on the host: each bank runs only where it has a token."""
+        table = self.get_input_embeddings()
+        embedded, present = table.weight.new_zeros(len(ids), table.embedding_dim), ids >= 0
+        for bank in (None, *self.vocabulary.banks):
+            lanes = bank.lanes if bank else slice(TEXT_LANE, TEXT_LANE + 1)
+            if len(places := present[:, lanes].any(1).nonzero()[0]):
+                own = torch.as_tensor(ids[places, lanes], device=embedded.device)
+                vectors = rows[bank.name].embed(own) if bank else table(own[:, 0])
+                embedded.index_add_(0, torch.as_tensor(places, device=embedded.device), vectors)
         return embedded
 
     def hidden_states(self, embedded: Tensor, **backbone_arguments: Any) -> Tensor:

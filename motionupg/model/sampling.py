@@ -4,17 +4,22 @@ A label that is ASKED is sampled, and an id that is ASKED takes the last token s
 is forced: it is fed to the model together with the next position that asks.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from motionupg.model.attention import runs
 from motionupg.model.feeding import feeder
 from motionupg.model.modeling import MotionLM
+from motionupg.model.products import quick_products
 from motionupg.sentences.layouts import Sentence
 from motionupg.sentences.vocabulary import ABSENT, ASKED, TEXT_LANE
+
+Guess = Callable[[list[int], int], list[int]]
+"""(a sentence's words so far, rows in the pass) -> the words that are likely to follow."""
 
 
 @dataclass(frozen=True)
@@ -27,97 +32,121 @@ class Choice:
     side_guidance: float = 0.0
 
     def draw(self, logits: Tensor, noise: Tensor) -> Tensor:
-        """logits: (lanes, rows, size), guided rows, then any unguided and any mirrored; noise: (lanes, guided rows)."""
-        guided, *others = logits.float().split(noise.shape[1], 1)
-        pushes = [push for push in (self.guidance - 1, self.side_guidance) if push]
-        logits = sum((push * (guided - other) for push, other in zip(pushes, others, strict=False)), guided)
+        """logits: (lanes, rows, size); noise: (lanes, rows), uniform."""
         if self.temperature == 0:
             return logits.argmax(-1)
         tokens = None
         if 0 < self.top_k < logits.shape[-1]:
             logits, tokens = logits.topk(self.top_k)
-        reach = (logits / self.temperature).softmax(-1).cumsum(-1)
-        chosen = (reach <= noise[..., None] * reach[..., -1:]).sum(-1, keepdim=True).clamp(max=reach.shape[-1] - 1)
+        reach = (logits.float() / self.temperature).softmax(-1).cumsum(-1)
+        marks = (noise[..., None] * reach[..., -1:]).contiguous()
+        chosen = torch.searchsorted(reach, marks, right=True).clamp(max=reach.shape[-1] - 1)
         return (chosen if tokens is None else tokens.gather(-1, chosen))[..., 0]
 
 
-@dataclass(frozen=True)
 class Schedule:
-    """A batch cut into rounds. In each round every row is fed up to its next asking position, padded on the left."""
+    """A batch cut into rounds, each of which feeds a row up to its next asking position.
 
-    ids: np.ndarray  # (rows, positions, lanes)
-    real: np.ndarray  # (rows, positions)
-    ends: np.ndarray  # (rounds,)
-    asked: np.ndarray  # (rounds, rows, lanes)
+    The rows are the sentences, and then each group of contrasts to them. A contrast is not fed while it reads the
+    same as its sentence.
+    """
 
-    @classmethod
-    def of(cls, sentences: Sequence[Sentence]) -> "Schedule":
-        asks = [np.flatnonzero((sentence.labels == ASKED).any(1)) for sentence in sentences]
-        fed = np.zeros((len(sentences), max(map(len, asks))), int)
-        for row, own in enumerate(asks):
-            fed[row, : len(own)] = np.diff(own, prepend=-1)
-        ends = fed.max(0).cumsum()
-        lanes = sentences[0].ids.shape[1]
-        ids = np.full((len(sentences), ends[-1], lanes), ABSENT)
-        real = np.zeros(ids.shape[:2], bool)
-        asked = np.zeros((len(ends), len(sentences), lanes), bool)
-        for row, (sentence, own) in enumerate(zip(sentences, asks, strict=True)):
-            places = np.arange(own[-1] + 1) + np.repeat(ends[: len(own)] - 1 - own, fed[row, : len(own)])
-            ids[row, places] = sentence.ids[: own[-1] + 1]
-            real[row, places] = True
-            asked[: len(own), row] = sentence.labels[own] == ASKED
-        return cls(ids, real, ends, asked)
+    def __init__(self, sentences: Sequence[Sentence], contrasts: Sequence[Sequence[Sentence]]) -> None:
+        rows = [*sentences, *(each for group in contrasts for each in group)]
+        asks = [np.flatnonzero((each.labels == ASKED).any(1)) for each in rows]
+        self.owners = np.arange(len(rows)) % len(sentences)
+        self.rounds = np.array([len(own) for own in asks[: len(sentences)]])
+        lanes, most = rows[0].ids.shape[1], self.rounds.max()
+        self.ids = np.full((len(rows), max(own[-1] for own in asks) + 1, lanes), ABSENT, np.int32)
+        self.starts = np.zeros((len(rows), most + 1), int)  # the first position of each round
+        self.round_of = np.zeros(self.ids.shape[:2], int)
+        self.asked = np.zeros((len(sentences), most, lanes), bool)
+        for row, (sentence, own) in enumerate(zip(rows, asks, strict=True)):
+            self.ids[row, : own[-1] + 1] = sentence.ids[: own[-1] + 1]
+            self.starts[row, 1 : len(own) + 1] = own + 1
+            self.round_of[row, : own[-1] + 1] = own.searchsorted(np.arange(own[-1] + 1))
+            if row < len(sentences):
+                self.asked[row, : len(own)] = sentence.labels[own] == ASKED
+        differs = (self.ids != self.ids[self.owners]).any(2)
+        self.forks = np.where(differs.any(1), self.round_of[np.arange(len(rows)), differs.argmax(1)], most)
+        self.forks[: len(sentences)] = 0
+
+
+class Sampler:
+    """pushes: how far to move away from each group of contrasts; allowed: (size,), the only tokens to be drawn."""
+
+    def __init__(
+        self, model: MotionLM, schedule: Schedule, pushes: Sequence[float], choice: Choice, allowed: Tensor | None
+    ) -> None:
+        self.model, self.schedule, self.choice, self.allowed = model, schedule, choice, allowed
+        self.device, self.rows, self.text_head = model.device, model.rows(), model.get_output_embeddings()
+        self.shares = torch.tensor([1 + sum(pushes), *(-push for push in pushes)], device=self.device).float()
+        self.feed = feeder(model, *schedule.ids.shape[:2])
+        self.fed = schedule.forks == 0
+        self.answers = np.full(schedule.asked.shape, ABSENT)
+        self.done = np.zeros_like(schedule.rounds)
+
+    def run(self, noise: np.ndarray, stop: int | None, guesses: Sequence[Guess]) -> list[np.ndarray]:
+        """noise: (sentences, rounds, lanes). A guess saves its pass only if it is the very word that is drawn."""
+        answers, done, ends = self.answers, self.done, self.schedule.rounds.copy()
+        while (going := done < ends).any():
+            taken = going.astype(int)
+            if guesses and self.feed.rewinds:
+                busy = int((going[self.schedule.owners] & self.fed).sum())
+                for each in np.flatnonzero(going):
+                    words = answers[each, :, TEXT_LANE]
+                    guessed = guesses[each](words[: done[each]].tolist(), busy)[: ends[each] - done[each] - 1]
+                    words[done[each] : done[each] + len(guessed)] = guessed
+                    taken[each] += len(guessed)
+            sentences, within = runs(taken)
+            places = sentences, done[sentences] + within
+            drawn = self._draw(self._hidden(taken, *places), self.schedule.asked[places], noise[places])
+            stopped = drawn[:, TEXT_LANE] == stop
+            breaks = stopped | (drawn[:, TEXT_LANE] != answers[places][:, TEXT_LANE])
+            before = breaks.cumsum() - breaks
+            kept = before == before[np.arange(len(within)) - within]
+            answers[places] = drawn
+            done += np.bincount(sentences[kept], minlength=len(done))
+            finished = sentences[kept & stopped]
+            ends[finished] = done[finished]
+        return [own[:count] for own, count in zip(answers, done, strict=True)]
+
+    def _hidden(self, taken: np.ndarray, sentences: np.ndarray, rounds: np.ndarray) -> Tensor:
+        """Feed each sentence so many more rounds -> the guided hidden state (asking positions, width) of each."""
+        schedule, owners = self.schedule, self.schedule.owners
+        every, until = np.arange(len(owners)), (self.done + taken)[owners]
+        for row in np.flatnonzero(~self.fed & (schedule.forks < until)):
+            self.feed.fork(row, owners[row])
+            self.fed[row] = True
+        starts = schedule.starts[every, self.done[owners]]
+        counts = (schedule.starts[every, until] - starts) * self.fed
+        rows, within = runs(counts)
+        places = rows, starts[rows] + within
+        ids = schedule.ids[places]
+        ids = np.where(ids == ASKED, self.answers[owners[rows], schedule.round_of[places] - 1], ids)
+        hidden = self.feed(self.model.embed_present(ids, self.rows), starts, counts)
+        asking = np.where(self.fed, every, owners).reshape(len(self.shares), -1)[:, sentences]
+        picks = (counts.cumsum() - counts - starts)[asking] + schedule.starts[asking, rounds + 1] - 1
+        picked = hidden.index_select(0, torch.as_tensor(picks.ravel(), device=self.device))
+        # Every head is linear, so mixing the states is mixing the logits, and the heads run once.
+        return (self.shares @ picked.view(len(picks), -1).float()).to(hidden.dtype).view(len(rounds), -1)
+
+    def _draw(self, hidden: Tensor, asked: np.ndarray, noise: np.ndarray) -> np.ndarray:
+        """asked, noise: (asking positions, lanes) -> tokens of that shape. A head runs only on lanes that ask."""
+        drawn, wanted = np.zeros(asked.shape, int), asked.any(0)
+        for bank in (None, *self.model.vocabulary.predicted):
+            lanes = bank.lanes if bank else slice(TEXT_LANE, TEXT_LANE + 1)
+            if len(own := wanted[lanes].nonzero()[0]):
+                span = slice(own[0], own[-1] + 1)
+                logits = self.rows[bank.name].logits(hidden[None], span) if bank else self.text_head(hidden[None])
+                if self.allowed is not None:
+                    logits = logits.masked_fill(~self.allowed, -1e4)
+                uniform = torch.as_tensor(noise[:, lanes][:, span].T, device=self.device)
+                drawn[:, lanes][:, span] = self.choice.draw(logits, uniform).cpu().numpy().T
+        return np.where(asked, drawn, ABSENT)
 
 
 @torch.inference_mode()
-def rounds(
-    model: MotionLM,
-    schedule: Schedule,
-    noise: np.ndarray,
-    choice: Choice,
-    allowed: Tensor | None = None,
-    stop: int | None = None,
-) -> Iterator[Tensor]:
-    """Yield each round's tokens (guided rows, lanes); only those of lanes that were asked mean anything.
-
-    noise: (rounds, lanes, guided rows); allowed: (size,), the only tokens that may be drawn. A row that has written
-    the word `stop` is fed no more.
-    """
-    device = model.device
-    uniform = torch.as_tensor(noise, device=device)
-    rows = model.rows()
-    text_head = model.get_output_embeddings()
-    heads: list[tuple[slice, Callable[[Tensor, slice], Tensor]]] = [
-        (slice(TEXT_LANE, TEXT_LANE + 1), lambda hidden, _: text_head(hidden)),
-        *((bank.lanes, rows[bank.name].logits) for bank in model.vocabulary.predicted),
-    ]
-    guided = noise.shape[2]
-    feed = feeder(model, len(schedule.ids), schedule.real.sum(1).max())
-    last = torch.zeros(guided, schedule.ids.shape[2], dtype=torch.long, device=device)
-    going = np.ones(guided, bool)
-    start = 0
-    for index, end in enumerate(schedule.ends.tolist()):
-        real = schedule.real[:, start:end] & np.resize(going, len(schedule.ids))[:, None]
-        if not real.any():
-            return
-        fed = torch.as_tensor(schedule.ids[:, start:end][real], device=device)
-        fed = torch.where(fed == ASKED, last[torch.as_tensor(real.nonzero()[0] % guided, device=device)], fed)
-        hidden = feed(model.embed(fed, rows), real.sum(1))[None]
-        last = last.clone()
-        for lanes, head in heads:
-            wanted = np.flatnonzero(schedule.asked[index, :, lanes].any(0))
-            if len(wanted):
-                logits = head(hidden, slice(wanted[0], wanted[-1] + 1))
-                if allowed is not None:
-                    logits = logits.masked_fill(~allowed, -1e4)
-                own = slice(lanes.start + wanted[0], lanes.start + wanted[-1] + 1)
-                last[:, own] = choice.draw(logits, uniform[index, own]).T
-        yield last
-        if stop is not None:
-            going &= (last[:, TEXT_LANE] != stop).cpu().numpy()
-        start = end
-
-
 def sample(
     model: MotionLM,
     sentences: Sequence[Sentence],
@@ -127,11 +156,13 @@ def sample(
     allowed: Tensor | None = None,
     stop: int | None = None,
     mirrored: Sequence[Sentence] = (),
+    guesses: Sequence[Guess] = (),
 ) -> list[np.ndarray]:
     """For each sentence, the tokens that it asked for: (asking positions, lanes), ABSENT where it did not ask.
 
     unguided: for each sentence, one that asks the same with no text; mirrored: one whose words name the other side.
-    A sentence draws from its own generator, whatever its batch. What follows the word `stop` means nothing.
+    A sentence draws from its own generator, whatever its batch, and ends with the word `stop`.
+    guesses: one for each sentence, if they ask for words alone. They change how long it takes, not what it says.
     """
     longest = max(map(len, sentences))
     if longest > model.config.max_positions:
@@ -139,18 +170,11 @@ def sample(
             f"the prompt and plan are too long: they make a sentence of {longest} positions, "
             f"and this model takes {model.config.max_positions}"
         )
-    sided = any(not np.array_equal(one.ids, other.ids) for one, other in zip(sentences, mirrored, strict=False))
-    if not sided:
-        choice = replace(choice, side_guidance=0.0)
-    if not unguided:
-        choice = replace(choice, guidance=1.0)
-    contrasts = [*(unguided if choice.guidance != 1 else ()), *(mirrored if choice.side_guidance else ())]
-    schedule = Schedule.of([*sentences, *contrasts])
-    asked = schedule.asked[:, : len(sentences)]
-    counts = asked.any(2).sum(0)
-    noise = np.zeros((len(asked), asked.shape[2], len(sentences)), np.float32)
-    for row, (generator, count) in enumerate(zip(generators, counts, strict=True)):
-        noise[:count, :, row] = generator.random((count, asked.shape[2]), np.float32)
-    drawn = list(rounds(model, schedule, noise, choice, allowed, stop))
-    answers = np.where(asked[: len(drawn)], torch.stack(drawn).cpu().numpy(), ABSENT)
-    return [answers[:count, row] for row, count in enumerate(counts)]
+    groups = [(choice.side_guidance, mirrored), (choice.guidance - 1, unguided)]
+    groups = [(push, group) for push, group in groups if push and group]
+    schedule = Schedule(sentences, [group for _, group in groups])
+    noise = np.zeros(schedule.asked.shape, np.float32)
+    for own, generator, count in zip(noise, generators, schedule.rounds, strict=True):
+        own[:count] = generator.random((count, own.shape[1]), np.float32)
+    with quick_products(model.language_model):
+        return Sampler(model, schedule, [push for push, _ in groups], choice, allowed).run(noise, stop, guesses)

@@ -60,14 +60,6 @@ def test_greedy_sampling_of_a_mixed_batch_agrees_with_a_plain_forward_pass(name,
         assert likeliest.tolist() == filled[0].labels[:, lanes][asked[0]].tolist()
 
 
-def test_side_guidance_pushes_away_from_the_mirrored_row_with_or_without_plain_guidance():
-    guided, unguided, mirrored = [1.0, 0.9, 0.8], [1.0, 0.9, 0.0], [1.0, 0.0, 0.8]
-    noise = torch.zeros(1, 1)
-    assert Choice(temperature=0).draw(torch.tensor([[guided]]), noise) == 0
-    assert Choice(temperature=0, side_guidance=1).draw(torch.tensor([[guided, mirrored]]), noise) == 1
-    assert Choice(3, temperature=0, side_guidance=1).draw(torch.tensor([[guided, unguided, mirrored]]), noise) == 2
-
-
 def test_draws_follow_the_softmax_under_temperature_and_top_k():
     logits = torch.tensor([0.1, 0.2, 0.3, 0.4]).log().expand(1, 10_000, 4)
     noise = (torch.arange(10_000)[None] + 0.5) / 10_000

@@ -1,0 +1,154 @@
+"""Attention for the sampler: positions of many sentences arrive in one row, and each sees its own sentence's past."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+from transformers import AttentionInterface
+
+RAGGED = "motionupg_ragged"
+# What attention costs on a CPU, in units of one query meeting one key: reading that key, and making a call.
+READ_COST, CALL_COST = 4, 1200
+
+
+class Block(NamedTuple):
+    """The sentences from `first` to `end`, attended in one call: `chunk` queries each, over `reach` keys."""
+
+    first: int
+    end: int
+    chunk: int
+    reach: int
+
+    @property
+    def cost(self) -> int:
+        return CALL_COST + (self.end - self.first) * self.reach * (READ_COST + self.chunk)
+
+
+def blocks(starts: np.ndarray, counts: np.ndarray, whole: bool) -> list[Block]:
+    """Neighbours share a call where padding them to one shape costs less than another call would."""
+    ends = starts + counts
+    if whole:
+        return [Block(0, len(counts), int(counts.max()), int(ends[counts > 0].max()))]
+    cut: list[Block] = []
+    for row, (count, end) in enumerate(zip(counts.tolist(), ends.tolist(), strict=True)):
+        if count:
+            own = Block(row, row + 1, count, end)
+            both = cut and Block(cut[-1].first, row + 1, max(cut[-1].chunk, count), max(cut[-1].reach, end))
+            if both and both.cost <= cut[-1].cost + own.cost:
+                cut[-1] = both
+            else:
+                cut.append(own)
+    return cut
+
+
+def runs(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For items that come in runs of these lengths: each item's run, and its place in that."""
+    run = np.arange(len(counts)).repeat(counts)
+    return run, np.arange(len(run)) - (counts.cumsum() - counts)[run]
+
+
+def sorting(cut: list[Block], starts: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The arrays that a `Pass` takes. A seat is one query of a block, real or padding."""
+    chunks = np.zeros_like(counts)
+    for block in cut:
+        chunks[block.first : block.end] = block.chunk
+    rows, within = runs(counts)
+    seats = (chunks.cumsum() - chunks)[rows] + within
+    seated = np.zeros(chunks.sum(), int)
+    seated[seats] = np.arange(len(seats))
+    positions = starts[rows] + within
+    return rows, positions, seats, seated
+
+
+class Memory:
+    """Each layer's keys and values, (sentences, heads, longest, head width)."""
+
+    def __init__(self, sentences: int, longest: int) -> None:
+        self.sentences, self.longest = sentences, longest
+        self.layers: dict[nn.Module, list[Tensor]] = {}
+        self.masks: dict[int | None, Tensor] = {}
+
+    def of(self, layer: nn.Module, key: Tensor, value: Tensor) -> list[Tensor]:
+        if layer not in self.layers:
+            self.layers[layer] = [
+                each.new_zeros(self.sentences, len(each), self.longest, each.shape[-1]) for each in (key, value)
+            ]
+        return self.layers[layer]
+
+    def mask(self, window: int | None, like: Tensor) -> Tensor:
+        """(longest, longest): what is added to the scores of a query at each position."""
+        if window not in self.masks:
+            hidden = like.new_full((self.longest, self.longest), -torch.inf)
+            self.masks[window] = hidden.triu(1) + hidden.tril(-(window or self.longest))
+        return self.masks[window]
+
+    def copy(self, sentence: int, source: int) -> None:
+        for pair in self.layers.values():
+            for each in pair:
+                each[sentence] = each[source]
+
+
+class Pass:
+    """One call of the backbone.
+
+    rows, positions, seats: for each fed position, its sentence, its place in that, and its seat in the blocks.
+    seated: for each seat, the fed position that it holds. Padding holds any, since its result is not read.
+    """
+
+    def __init__(
+        self, memory: Memory, cut: list[Block], rows: Tensor, positions: Tensor, seats: Tensor, seated: Tensor
+    ) -> None:
+        self.memory, self.cut, self.rows, self.positions = memory, cut, rows, positions
+        self.sizes = [(block.end - block.first) * block.chunk for block in cut]
+        self.padded = len(seated) > len(seats)
+        self.seats, self.seated = seats, seated
+        self.masks: dict[int | None, list[Tensor]] = {}
+
+    def attend(
+        self, layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, scale: float | None, window: int | None
+    ) -> Tensor:
+        """query, key, value: (heads, fed positions, head width) -> (fed positions, heads, head width)."""
+        keys, values = self.memory.of(layer, key, value)
+        keys[self.rows, :, self.positions] = key.transpose(0, 1)
+        values[self.rows, :, self.positions] = value.transpose(0, 1)
+        heads, group, width = len(key), len(query) // len(key), query.shape[-1]
+        if window not in self.masks:
+            self.masks[window] = self._masks(self.memory.mask(window, query), group)
+        queries = query.transpose(0, 1)
+        if self.padded:
+            queries = queries.index_select(0, self.seated)
+        results = []
+        for (first, end, chunk, reach), own, mask in zip(
+            self.cut, queries.split_with_sizes(self.sizes), self.masks[window], strict=True
+        ):
+            # Heads that share their keys become more queries of one head, which spares copying the keys for each.
+            own = own.view(-1, chunk, heads, group, width).transpose(1, 2).flatten(2, 3)
+            attended = F.scaled_dot_product_attention(
+                own, keys[first:end, :, :reach], values[first:end, :, :reach], attn_mask=mask, scale=scale
+            )
+            results.append(
+                attended.unflatten(2, (chunk, group)).transpose(1, 2).reshape(-1, heads * group, values.shape[-1])
+            )
+        together = torch.cat(results) if len(results) > 1 else results[0]
+        return together.index_select(0, self.seats) if self.padded else together
+
+    def _masks(self, table: Tensor, group: int) -> list[Tensor]:
+        asking = self.positions[self.seated].split_with_sizes(self.sizes)
+        return [
+            table[:, : block.reach]
+            .index_select(0, own.clamp(max=block.reach - 1).repeat_interleave(group))
+            .view(block.end - block.first, 1, -1, block.reach)
+            for block, own in zip(self.cut, asking, strict=True)
+        ]
+
+
+def _ragged_attention(
+    layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, mask: None, *, step: Pass, **options: Any
+) -> tuple[Tensor, None]:
+    scale, window = options.get("scaling"), options.get("sliding_window")
+    return step.attend(layer, query[0], key[0], value[0], scale, window)[None], None
+
+
+AttentionInterface.register(RAGGED, _ragged_attention)
