@@ -38,13 +38,18 @@ def planted_frames(ankle: np.ndarray, shin: np.ndarray, fps: float) -> np.ndarra
     return standing & (ankle[:, 1] < _lowest_level(ankle[standing, 1], fps) + 0.02)
 
 
+def clearances(joints: np.ndarray) -> np.ndarray:
+    """joints: (frames, 22 or 52, 3) -> (frames, 22): how far each of the body's joints is from resting on y = 0."""
+    return joints[:, :BODY_JOINT_COUNT, 1] - _RESTING_HEIGHTS
+
+
 def find_floor(joints: np.ndarray) -> float:
     """joints: (frames, 22 or 52, 3) at 20 fps -> the height of the lowest surface that the body keeps resting on."""
     # Where the capture lost its subject, the body sits somewhere else until it snaps back. Trust the longest stretch.
     height = joints[:, Joint.PELVIS, 1]
     stretch = np.cumsum(np.abs(np.diff(height, prepend=height[0])) * FPS > _IMPOSSIBLE_SPEED)
     joints = joints[stretch == np.bincount(stretch).argmax(), :BODY_JOINT_COUNT]
-    clearance = joints[..., 1] - _RESTING_HEIGHTS
+    clearance = clearances(joints)
     touched = _lowest_level(clearance.min(axis=1), FPS)
     shins = unit(joints[:, KNEES] - joints[:, ANKLES])
     planted = np.stack([planted_frames(joints[:, ankle], shins[:, k], FPS) for k, ankle in enumerate(ANKLES)], axis=1)

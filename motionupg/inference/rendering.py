@@ -4,6 +4,7 @@ import numpy as np
 
 from motionupg.body.features import LAYOUT, body_features, features_to_joints
 from motionupg.body.footlock import lock_feet
+from motionupg.body.grounding import stop_gliding, stop_hovering
 from motionupg.body.kinematics import fit_skeleton
 from motionupg.body.placing import onto
 from motionupg.body.rotations import ramp
@@ -22,8 +23,9 @@ _LOCK_FRAMES = 20 * FPS
 class Renderer:
     """One motion's frames. Those near the end of what has been decoded are held back until more is known."""
 
-    def __init__(self, frames: int, locks_feet: bool) -> None:
-        self.frames, self.locks_feet = frames, locks_feet
+    def __init__(self, frames: int, locks_feet: bool, keeps_height: bool = False) -> None:
+        """keeps_height: for an edit, whose take may stand on something."""
+        self.frames, self.locks_feet, self.keeps_height = frames, locks_feet, keeps_height
         self.given_out = 0
         self._first = 0
         self._joints = self._contacts = self._held_back = np.zeros(0)
@@ -37,6 +39,8 @@ class Renderer:
         """features: decoded from `first_step` on -> the frames that are now final, (frames, 22 or 52, 3)."""
         features = features[self.given_out - self.first_step * FRAMES_PER_STEP :]
         joints = fit_skeleton(features_to_joints(features))
+        if self.locks_feet:
+            joints = stop_gliding(joints)
         contacts = body_features(features)[:, LAYOUT.contacts].clip(0, 1)
         past = self.given_out - self._first
         if past:
@@ -45,7 +49,10 @@ class Renderer:
             contacts = np.concatenate([self._contacts[:past], contacts])
         else:
             joints = start_at_origin(joints)
-        new = _faded(self._held_back, (lock_feet(joints, contacts) if self.locks_feet else joints)[past:])
+        finished = joints
+        if self.locks_feet:
+            finished = lock_feet(joints if self.keeps_height else stop_hovering(joints), contacts)
+        new = _faded(self._held_back, finished[past:])
 
         known = self.given_out + len(new)
         ahead = min(known // FRAMES_PER_STEP // 2, REACH_STEPS) * FRAMES_PER_STEP

@@ -58,7 +58,7 @@ class Track:
         self.request, self.plan = request, request.plan
         self.written, self.planned_steps = Plan(), 0
         self.cuts = cuts(request.steps, longest, opening=request.codes is None)
-        self.renderer = Renderer(request.frames, locks_feet)
+        self.renderer = Renderer(request.frames, locks_feet, keeps_height=request.codes is not None)
         self._blank, self._first = blank, 0
         self._codes = np.zeros((0, len(blank)), int) if request.codes is None else request.codes.copy()
 

@@ -8,6 +8,7 @@ from poses import walking
 
 from motionupg.body.features import joints_to_features
 from motionupg.body.footlock import lock_feet
+from motionupg.body.grounding import stop_gliding, stop_hovering
 from motionupg.body.transforms import start_at_origin
 from motionupg.inference import planning
 from motionupg.inference.rendering import Renderer
@@ -39,7 +40,8 @@ def test_rendering_in_blocks_gives_what_rendering_at_once_does():
     blocks = [
         renderer.render(features[4 * renderer.first_step : 4 * stop]) for stop in (4, 10, 22, *range(40, 200, 30), 200)
     ]
-    np.testing.assert_allclose(np.concatenate(blocks), start_at_origin(lock_feet(walk, features[:, -4:])), atol=2e-3)
+    at_once = lock_feet(stop_hovering(stop_gliding(walk)), features[:, -4:])
+    np.testing.assert_allclose(np.concatenate(blocks), start_at_origin(at_once), atol=2e-3)
 
 
 def test_a_stream_joined_is_the_plain_call(pipe):
