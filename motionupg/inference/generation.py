@@ -1,6 +1,7 @@
 """From requests to frames, sentence by sentence. A plain call, a stream and an edit all run this."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import fields
 
 import numpy as np
 from tqdm.auto import tqdm
@@ -18,6 +19,8 @@ from motionupg.sentences.vocabulary import ABSENT, ASKED
 
 PROMPT_SECONDS = 3
 MOST_PROMPTS = 3
+# In codes, 40 a second: about half a beat at any usual tempo, and longer than most pauses.
+DELAYS = {"music": 10, "speech": 40}
 
 
 class Generation:
@@ -70,20 +73,21 @@ class Generation:
         windows = [track.codes(cut.first, cut.end).copy() for track, cut in batch]
         if isinstance(self.layout, TimelineLayout):
             windows = [np.where(due, window, ABSENT) for due, window in zip(dues, windows, strict=True)]
-        guided, unguided, mirrored = zip(
+        guided, unguided, mirrored, mistimed = zip(
             *(self._sentences(*each, window) for each, window in zip(batch, windows, strict=True)), strict=True
         )
         generators = [track.request.generator(Stage.CODES, cut.new) for track, cut in batch]
         settings = self.settings
-        choice = Choice(settings.guidance, settings.temperature, settings.top_k, settings.side_guidance)
-        answers = sample(self.model, guided, generators, choice, unguided, mirrored=mirrored)
+        choice = Choice(**{field.name: getattr(settings, field.name) for field in fields(Choice)})
+        mistimed = mistimed if any(track.request.sound for track, _ in batch) else ()
+        answers = sample(self.model, guided, generators, choice, unguided, mirrored=mirrored, mistimed=mistimed)
         for (track, cut), due, window, answer in zip(batch, dues, windows, answers, strict=True):
             drawn = answer[:, lanes].T  # both layouts ask for a lane's codes in the order of time
             window.T[window.T == ASKED] = drawn[drawn != ABSENT]
             track.codes(cut.first, cut.end)[due] = window[due]
 
-    def _sentences(self, track: Track, cut: Cut, codes: np.ndarray) -> tuple[Sentence, Sentence, Sentence]:
-        """The sentence to follow, and those that guidance and side guidance push away from."""
+    def _sentences(self, track: Track, cut: Cut, codes: np.ndarray) -> tuple[Sentence, ...]:
+        """The sentence to follow, and those that guidance, side guidance and sound guidance push away from."""
         request = track.request
         plan, former = (
             each.crop(cut.first * STEP_SECONDS, cut.end * STEP_SECONDS) for each in (track.plan, request.former)
@@ -93,10 +97,12 @@ class Generation:
         caption = request.caption
         if not caption and request.codes is None and cut.end - cut.first < request.steps:
             caption = _prompts(request.plan, cut)
+        guided = self.layout.motion(caption, plan, codes, future, sound)
         return (
-            self.layout.motion(caption, plan, codes, future, sound),
+            guided,
             self.layout.motion("", former, codes, future),
             self.layout.motion(mirror_words(caption), plan.mirror(), codes, future, sound),
+            self.layout.motion(caption, plan, codes, future, sound.delayed(DELAYS[sound.kind])) if sound else guided,
         )
 
 

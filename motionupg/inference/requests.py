@@ -26,10 +26,12 @@ class Settings:
 
     guidance: how far to push the codes away from what the model would do with no text; 1 switches it off.
     side_guidance: how far to push them away from what it would do with left and right exchanged; 0 is off.
+    sound_guidance: how far to push them away from what it would do if the music or speech came late; 0 is off.
     temperature, top_k: of the motion codes; 0 takes the likeliest code, and keeps all codes, respectively.
+    min_p: no guidance can pick a code that the model finds less likely than this share of its likeliest; 0 is off.
     planning: let the model write a plan first where none is given, if it was trained to.
     plan_guidance, plan_side_guidance, plan_temperature: the same, for the words of that plan.
-    lock_feet: pin planted feet to the floor.
+    lock_feet: pin planted feet to the floor, and keep the body from gliding or hovering.
     hands: move the fingers too, if the model has them.
     """
 
@@ -43,6 +45,8 @@ class Settings:
     plan_temperature: float = 0.3
     lock_feet: bool = True
     hands: bool = True
+    sound_guidance: float = 0.0
+    min_p: float = 0.0
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -53,6 +57,8 @@ class Settings:
             elif not (isinstance(value, Integral if field.type is int else Real) and 0 <= float(value) < math.inf):
                 kind = "a whole number" if field.type is int else "a number"
                 raise ValueError(f"{field.name} must be {kind}, 0 or more, not {value!r}")
+        if self.min_p > 1:
+            raise ValueError(f"min_p must be from 0 to 1, not {self.min_p}")
 
     def but(self, **changes: Any) -> "Settings":
         """These settings with some changed; None leaves one as it is."""

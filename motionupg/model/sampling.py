@@ -4,6 +4,7 @@ A label that is ASKED is sampled, and an id that is ASKED takes the last token s
 is forced: it is fed to the model together with the next position that asks.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -24,12 +25,14 @@ Guess = Callable[[list[int], int], list[int]]
 
 @dataclass(frozen=True)
 class Choice:
-    """How a token is drawn. A temperature of 0 takes the likeliest; a top_k of 0 keeps all."""
+    """How a token is drawn. A temperature of 0 takes the likeliest; a top_k or min_p of 0 keeps all."""
 
     guidance: float = 1.0
     temperature: float = 1.0
     top_k: int = 0
     side_guidance: float = 0.0
+    sound_guidance: float = 0.0
+    min_p: float = 0.0
 
     def draw(self, logits: Tensor, noise: Tensor) -> Tensor:
         """logits: (lanes, rows, size); noise: (lanes, rows), uniform."""
@@ -80,7 +83,10 @@ class Sampler:
     ) -> None:
         self.model, self.schedule, self.choice, self.allowed = model, schedule, choice, allowed
         self.device, self.rows, self.text_head = model.device, model.rows(), model.get_output_embeddings()
-        self.shares = torch.tensor([1 + sum(pushes), *(-push for push in pushes)], device=self.device).float()
+        shares = [[1 + sum(pushes), *(-push for push in pushes)]]
+        if choice.min_p and pushes:
+            shares.append([1, *(0 for _ in pushes)])
+        self.shares = torch.tensor(shares, device=self.device).float()
         self.feed = feeder(model, *schedule.ids.shape[:2])
         self.fed = schedule.forks == 0
         self.answers = np.full(schedule.asked.shape, ABSENT)
@@ -112,7 +118,10 @@ class Sampler:
         return [own[:count] for own, count in zip(answers, done, strict=True)]
 
     def _hidden(self, taken: np.ndarray, sentences: np.ndarray, rounds: np.ndarray) -> Tensor:
-        """Feed each sentence so many more rounds -> the guided hidden state (asking positions, width) of each."""
+        """Feed each sentence so many more rounds -> the hidden states (1 or 2, asking positions, width).
+
+        The first is guided. The second, which only `min_p` needs, is the sentence's own.
+        """
         schedule, owners = self.schedule, self.schedule.owners
         every, until = np.arange(len(owners)), (self.done + taken)[owners]
         for row in np.flatnonzero(~self.fed & (schedule.forks < until)):
@@ -125,22 +134,28 @@ class Sampler:
         ids = schedule.ids[places]
         ids = np.where(ids == ASKED, self.answers[owners[rows], schedule.round_of[places] - 1], ids)
         hidden = self.feed(self.model.embed_present(ids, self.rows), starts, counts)
-        asking = np.where(self.fed, every, owners).reshape(len(self.shares), -1)[:, sentences]
+        asking = np.where(self.fed, every, owners).reshape(self.shares.shape[1], -1)[:, sentences]
         picks = (counts.cumsum() - counts - starts)[asking] + schedule.starts[asking, rounds + 1] - 1
         picked = hidden.index_select(0, torch.as_tensor(picks.ravel(), device=self.device))
         # Every head is linear, so mixing the states is mixing the logits, and the heads run once.
-        return (self.shares @ picked.view(len(picks), -1).float()).to(hidden.dtype).view(len(rounds), -1)
+        return (
+            (self.shares @ picked.view(len(picks), -1).float()).to(hidden.dtype).view(-1, len(rounds), hidden.shape[-1])
+        )
 
     def _draw(self, hidden: Tensor, asked: np.ndarray, noise: np.ndarray) -> np.ndarray:
         """asked, noise: (asking positions, lanes) -> tokens of that shape. A head runs only on lanes that ask."""
-        drawn, wanted = np.zeros(asked.shape, int), asked.any(0)
+        drawn, wanted, states = np.zeros(asked.shape, int), asked.any(0), hidden.flatten(0, 1)[None]
         for bank in (None, *self.model.vocabulary.predicted):
             lanes = bank.lanes if bank else slice(TEXT_LANE, TEXT_LANE + 1)
             if len(own := wanted[lanes].nonzero()[0]):
                 span = slice(own[0], own[-1] + 1)
-                logits = self.rows[bank.name].logits(hidden[None], span) if bank else self.text_head(hidden[None])
+                logits = self.rows[bank.name].logits(states, span) if bank else self.text_head(states)
                 if self.allowed is not None:
                     logits = logits.masked_fill(~self.allowed, -1e4)
+                if self.choice.min_p:
+                    logits, plain = logits[:, : len(asked)], logits[:, -len(asked) :]
+                    unlikely = plain < plain.amax(-1, keepdim=True) + math.log(self.choice.min_p)
+                    logits = logits.masked_fill(unlikely, -1e4)
                 uniform = torch.as_tensor(noise[:, lanes][:, span].T, device=self.device)
                 drawn[:, lanes][:, span] = self.choice.draw(logits, uniform).cpu().numpy().T
         return np.where(asked, drawn, ABSENT)
@@ -157,10 +172,12 @@ def sample(
     stop: int | None = None,
     mirrored: Sequence[Sentence] = (),
     guesses: Sequence[Guess] = (),
+    mistimed: Sequence[Sentence] = (),
 ) -> list[np.ndarray]:
     """For each sentence, the tokens that it asked for: (asking positions, lanes), ABSENT where it did not ask.
 
-    unguided: for each sentence, one that asks the same with no text; mirrored: one whose words name the other side.
+    unguided: for each sentence, one that asks the same with no text; mirrored: one whose words name the other side;
+    mistimed: one whose sound comes late.
     A sentence draws from its own generator, whatever its batch, and ends with the word `stop`.
     guesses: one for each sentence, if they ask for words alone. They change how long it takes, not what it says.
     """
@@ -170,7 +187,7 @@ def sample(
             f"the prompt and plan are too long: they make a sentence of {longest} positions, "
             f"and this model takes {model.config.max_positions}"
         )
-    groups = [(choice.side_guidance, mirrored), (choice.guidance - 1, unguided)]
+    groups = [(choice.side_guidance, mirrored), (choice.guidance - 1, unguided), (choice.sound_guidance, mistimed)]
     groups = [(push, group) for push, group in groups if push and group]
     schedule = Schedule(sentences, [group for _, group in groups])
     noise = np.zeros(schedule.asked.shape, np.float32)

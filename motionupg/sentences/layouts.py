@@ -42,6 +42,10 @@ class Sound(NamedTuple):
     def cut(self, first: int, end: int) -> "Sound":
         return Sound(self.kind, self.codes[first:end])
 
+    def delayed(self, codes: int) -> "Sound":
+        """The same sound so many codes later. Its end comes round to the start."""
+        return Sound(self.kind, np.roll(self.codes, codes))
+
 
 @dataclass(frozen=True)
 class Sentence:

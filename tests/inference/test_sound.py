@@ -43,6 +43,16 @@ def test_the_sound_and_its_kind_change_the_motion_and_a_batch_does_not(layout):
     assert not np.allclose(first.joints, pipe(speech=BEAT, seed=0, duration=0.6).joints, atol=1e-4)
 
 
+def test_sound_guidance_acts_on_a_beat_and_on_nothing_else(pipe):
+    def changes(**asked):
+        off, on = (pipe(**asked, seed=0, planning=False, sound_guidance=push).joints for push in (0, 30))
+        return not np.allclose(off, on, atol=1e-4)
+
+    assert changes(music=BEAT)
+    assert not changes(music=(np.zeros(RATE), RATE))
+    assert not changes(prompt="walk", duration=1)
+
+
 def test_each_sentence_of_a_long_sound_hears_its_own_part(pipe):
     early, late = (pipe(music=(clicks([0.5, *more], 9), RATE), seed=0, lock_feet=False) for more in ([], [7, 7.5, 8]))
     assert len(early) == len(late) == 180

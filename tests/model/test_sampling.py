@@ -70,3 +70,20 @@ def test_draws_follow_the_softmax_under_temperature_and_top_k():
     np.testing.assert_allclose(shares(), [0.1, 0.2, 0.3, 0.4], atol=1e-3)
     np.testing.assert_allclose(shares(temperature=0.5), np.array([1, 4, 9, 16]) / 30, atol=1e-3)
     np.testing.assert_allclose(shares(top_k=2), [0, 0, 3 / 7, 4 / 7], atol=1e-3)
+
+
+def test_min_p_keeps_guidance_to_the_codes_that_the_sentence_itself_finds_likely():
+    model = MotionLM.from_parts(AutoModelForCausalLM.from_config(BACKBONES["llama"]), tiny.motion_tokenizer()).eval()
+    layout, lanes = LAYOUTS["timeline"](model.vocabulary, tiny.text_tokenizer()), model.vocabulary.body.lanes
+
+    def least_share(min_p):
+        codes = np.full((6, 18), ASKED)
+        guided, unguided = (layout.motion(text, Plan(), codes) for text in ("a person walks forward", ""))
+        drawn = sample(model, [guided], generators(1), Choice(30, min_p=min_p), [unguided])[0][:, lanes].T
+        codes.T[:] = drawn[drawn >= 0].reshape(18, 6)
+        filled, asked = layout.motion("a person walks forward", Plan(), codes), guided.labels[:, lanes] == ASKED
+        logits = plain_logits(model, filled)[asked]
+        chosen = logits.gather(1, torch.from_numpy(filled.labels[:, lanes][asked]).long()[:, None])[:, 0]
+        return (chosen - logits.amax(1)).exp().min()
+
+    assert least_share(0) < 0.97 < least_share(0.98)
