@@ -1,4 +1,4 @@
-"""Attention for the sampler: positions of many sentences arrive in one row, and each sees its own sentence's past."""
+"""Attention with no padding: positions of many sentences arrive in one row, and each sees its own sentence's past."""
 
 from typing import Any, NamedTuple
 
@@ -6,11 +6,43 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
-from transformers import AttentionInterface
+from transformers import AttentionInterface, PreTrainedModel
+from transformers.cache_utils import DynamicCache, DynamicLayer, DynamicSlidingWindowLayer
 
 RAGGED = "motionupg_ragged"
 # What attention costs on a CPU, in units of one query meeting one key: reading that key, and making a call.
 READ_COST, CALL_COST = 4, 1200
+
+
+def only_attends(backbone: PreTrainedModel) -> bool:
+    """Whether positions meet nowhere but in an attention that can be replaced."""
+    states = {type(layer) for layer in DynamicCache(config=backbone.config).layers}
+    replaceable = backbone._supports_attention_backend and backbone._supports_sdpa
+    return replaceable and states <= {DynamicLayer, DynamicSlidingWindowLayer}
+
+
+def causal_mask(length: int, window: int | None, like: Tensor) -> Tensor:
+    """(length, length): what is added to the scores of a query at each position."""
+    hidden = like.new_full((length, length), -torch.inf)
+    return hidden.triu(1) + hidden.tril(-(window or length))
+
+
+class Whole:
+    """Sentences of these lengths, each from its first position and with no cache, as in training."""
+
+    def __init__(self, lengths: list[int]) -> None:
+        self.lengths = lengths
+
+    def attend(self, layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, options: dict[str, Any]) -> Tensor:
+        """query, key, value: (1, heads, positions, head width) -> (1, positions, heads, head width)."""
+        window, results = options.get("sliding_window"), []
+        for own in zip(*(each.split(self.lengths, 2) for each in (query, key, value)), strict=True):
+            mask = causal_mask(own[0].shape[2], window, query) if window else None
+            attended = F.scaled_dot_product_attention(
+                *own, mask, options.get("dropout", 0.0), mask is None, scale=options.get("scaling"), enable_gqa=True
+            )
+            results.append(attended.transpose(1, 2))
+        return torch.cat(results, 1)
 
 
 class Block(NamedTuple):
@@ -78,10 +110,8 @@ class Memory:
         return self.layers[layer]
 
     def mask(self, window: int | None, like: Tensor) -> Tensor:
-        """(longest, longest): what is added to the scores of a query at each position."""
         if window not in self.masks:
-            hidden = like.new_full((self.longest, self.longest), -torch.inf)
-            self.masks[window] = hidden.triu(1) + hidden.tril(-(window or self.longest))
+            self.masks[window] = causal_mask(self.longest, window, like)
         return self.masks[window]
 
     def copy(self, sentence: int, source: int) -> None:
@@ -91,7 +121,7 @@ class Memory:
 
 
 class Pass:
-    """One call of the backbone.
+    """One call of the backbone by the sampler.
 
     rows, positions, seats: for each fed position, its sentence, its place in that, and its seat in the blocks.
     seated: for each seat, the fed position that it holds. Padding holds any, since its result is not read.
@@ -106,10 +136,10 @@ class Pass:
         self.seats, self.seated = seats, seated
         self.masks: dict[int | None, list[Tensor]] = {}
 
-    def attend(
-        self, layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, scale: float | None, window: int | None
-    ) -> Tensor:
-        """query, key, value: (heads, fed positions, head width) -> (fed positions, heads, head width)."""
+    def attend(self, layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, options: dict[str, Any]) -> Tensor:
+        """As `Whole.attend`, over the memory too."""
+        scale, window = options.get("scaling"), options.get("sliding_window")
+        query, key, value = query[0], key[0], value[0]
         keys, values = self.memory.of(layer, key, value)
         keys[self.rows, :, self.positions] = key.transpose(0, 1)
         values[self.rows, :, self.positions] = value.transpose(0, 1)
@@ -132,7 +162,7 @@ class Pass:
                 attended.unflatten(2, (chunk, group)).transpose(1, 2).reshape(-1, heads * group, values.shape[-1])
             )
         together = torch.cat(results) if len(results) > 1 else results[0]
-        return together.index_select(0, self.seats) if self.padded else together
+        return (together.index_select(0, self.seats) if self.padded else together)[None]
 
     def _masks(self, table: Tensor, group: int) -> list[Tensor]:
         asking = self.positions[self.seated].split_with_sizes(self.sizes)
@@ -145,10 +175,9 @@ class Pass:
 
 
 def _ragged_attention(
-    layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, mask: None, *, step: Pass, **options: Any
+    layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, mask: None, *, ragged: Whole | Pass, **options: Any
 ) -> tuple[Tensor, None]:
-    scale, window = options.get("scaling"), options.get("sliding_window")
-    return step.attend(layer, query[0], key[0], value[0], scale, window)[None], None
+    return ragged.attend(layer, query, key, value, options), None
 
 
 AttentionInterface.register(RAGGED, _ragged_attention)

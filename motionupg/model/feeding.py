@@ -10,12 +10,9 @@ from typing import Any, Protocol
 import numpy as np
 import torch
 from torch import Tensor
-from transformers.cache_utils import DynamicCache, DynamicLayer, DynamicSlidingWindowLayer
 
-from motionupg.model.attention import RAGGED, Memory, Pass, blocks, sorting
+from motionupg.model.attention import Memory, Pass, blocks, only_attends, sorting
 from motionupg.model.modeling import MotionLM
-
-KEYS_AND_VALUES = {DynamicLayer, DynamicSlidingWindowLayer}
 
 
 class Feeder(Protocol):
@@ -30,9 +27,7 @@ class Feeder(Protocol):
 
 
 def feeder(model: MotionLM, sentences: int, longest: int) -> Feeder:
-    backbone = model.language_model
-    states = {type(layer) for layer in DynamicCache(config=backbone.config).layers}
-    if backbone._supports_attention_backend and backbone._supports_sdpa and states <= KEYS_AND_VALUES:
+    if only_attends(model.language_model):
         return RaggedFeeder(model, sentences, longest)
     return SeparateFeeder(model, sentences)
 
@@ -46,17 +41,8 @@ class RaggedFeeder:
     def __call__(self, embedded: Tensor, starts: np.ndarray, counts: np.ndarray) -> Tensor:
         cut = blocks(starts, counts, whole=self.device.type != "cpu")
         places = (torch.as_tensor(each, device=self.device) for each in sorting(cut, starts, counts))
-        return self.run(embedded, Pass(self.memory, cut, *places))
-
-    def run(self, embedded: Tensor, step: Pass) -> Tensor:
-        config = self.model.language_model.config
-        usual, config._attn_implementation_internal = config._attn_implementation, RAGGED
-        try:
-            return self.model.hidden_states(
-                embedded[None], position_ids=step.positions[None], use_cache=False, step=step
-            )[0]
-        finally:
-            config._attn_implementation_internal = usual
+        step = Pass(self.memory, cut, *places)
+        return self.model.ragged_states(embedded, step.positions, step)
 
     def fork(self, sentence: int, source: int) -> None:
         self.memory.copy(sentence, source)

@@ -15,6 +15,7 @@ from motionupg.codecs.configuration import check_format
 from motionupg.codecs.motion import MotionTokenizer
 from motionupg.codecs.stored import StoredModel
 from motionupg.formats.files import read_json
+from motionupg.model.attention import RAGGED, Pass, Whole, only_attends
 from motionupg.model.configuration import OWN_FIELDS, MotionLMConfig
 from motionupg.model.embedding import CodeEmbedding, ComputedRows, FreeRows, Rows
 from motionupg.sentences.vocabulary import IGNORED, TEXT_LANE
@@ -157,7 +158,7 @@ class MotionLM(StoredModel):
         return {name: rows.to(dtype) for name, rows in self.code_embedding(self._codebooks()).items()}
 
     def embed(self, ids: Tensor, rows: dict[str, Rows]) -> Tensor:
-        """ids: (batch, positions, lanes) -> (batch, positions, width), the sum over each position's tokens."""
+        """ids: (..., lanes) -> (..., width), the sum over each position's tokens."""
         text = ids[..., TEXT_LANE]
         embedded = self.get_input_embeddings()(text.clamp(min=0)) * (text >= 0)[..., None]
         for bank in self.vocabulary.banks:
@@ -180,6 +181,23 @@ class MotionLM(StoredModel):
         with sdpa_kernel(ATTENTION_KERNELS):
             return self.language_model.base_model(inputs_embeds=embedded, **backbone_arguments).last_hidden_state
 
+    def ragged_states(self, embedded: Tensor, positions: Tensor, ragged: Whole | Pass) -> Tensor:
+        """`hidden_states` for (positions, width) of several sentences, which `ragged` keeps apart."""
+        config = self.language_model.config
+        usual, config._attn_implementation_internal = config._attn_implementation, RAGGED
+        try:
+            return self.hidden_states(embedded[None], position_ids=positions[None], use_cache=False, ragged=ragged)[0]
+        finally:
+            config._attn_implementation_internal = usual
+
+    def _drops_padding(self) -> bool:
+        """A call for each sentence pays on a CPU alone. Nor could it be replayed for a checkpoint, or compiled."""
+        backbone = self.language_model
+        compiled = torch.compiler.is_compiling() or any(each._compiled_call_impl for each in backbone.modules())
+        if self.device.type != "cpu" or compiled or backbone.is_activation_checkpointing:
+            return False
+        return backbone.config._attn_implementation == "sdpa" and only_attends(backbone)
+
     def forward(
         self,
         input_ids: Tensor,
@@ -193,12 +211,20 @@ class MotionLM(StoredModel):
         Rows are padded on the right. A row may hold several sentences, each starting at position 0; the backbone
         keeps them apart only if it gets neither a mask nor a cache.
         """
-        labels, weights = labels.flatten(0, 1).long(), self.lane_weights().to(labels.device)
+        ragged = None
+        if position_ids is not None and self._drops_padding():
+            real = (input_ids >= 0).any(-1)
+            input_ids, labels, position_ids = input_ids[real], labels[real], position_ids[real]
+            ragged = Whole(np.diff([*np.flatnonzero(position_ids == 0), len(position_ids)]).tolist())
+        labels, weights = labels.flatten(0, -2).long(), self.lane_weights().to(labels.device)
         targeted = labels != IGNORED
         counts = targeted.sum(0).tolist()  # first, while the device has no work that this would wait for
         rows = self.rows()
         embedded = self.dropout(self.embed(input_ids, rows))
-        hidden = self.hidden_states(embedded, position_ids=position_ids, use_cache=False).flatten(0, 1)
+        if ragged and position_ids is not None:
+            hidden = self.ragged_states(embedded, position_ids, ragged)
+        else:
+            hidden = self.hidden_states(embedded, position_ids=position_ids, use_cache=False).flatten(0, 1)
         # Each lane's targets come first, so that its head runs only where it has one.
         positions = targeted.T.byte().argsort(dim=1, descending=True, stable=True)
 

@@ -2,7 +2,15 @@ import numpy as np
 import pytest
 import tiny
 import torch
-from transformers import AutoModel, AutoModelForCausalLM, GPT2Config, MambaConfig, Qwen2Config
+from transformers import (
+    AutoModel,
+    AutoModelForCausalLM,
+    GPT2Config,
+    LlamaConfig,
+    MambaConfig,
+    MistralConfig,
+    Qwen2Config,
+)
 
 import motionupg  # noqa: F401
 from motionupg.model.modeling import MotionLM
@@ -40,6 +48,20 @@ def test_the_loss_is_cross_entropy_over_each_targets_own_codebook(name, rank):
     for packing in (False, True):
         loss = model(**collate(sentences(model, name), packing))["loss"]
         torch.testing.assert_close(loss, torch.stack(losses).mean())
+
+
+@pytest.mark.parametrize("config", [LlamaConfig(**tiny.LLAMA), MistralConfig(**tiny.LLAMA, sliding_window=4)])
+def test_training_without_padding_gives_the_gradients_of_the_stock_attention(config):
+    config.update({"vocab_size": 320, "initializer_range": 0.2})
+    model = MotionLM.from_parts(AutoModelForCausalLM.from_config(config), tiny.motion_tokenizer())
+    weights = [weight for weight in model.parameters() if weight.requires_grad]
+    fed = []
+    model.language_model.model.norm.register_forward_hook(lambda _, inputs, output: fed.append(output[..., 0].numel()))
+    batch = collate(sentences(model))
+    unpadded = torch.autograd.grad(model(**batch)["loss"], weights)
+    model.activation_checkpointing_enable()
+    torch.testing.assert_close(unpadded, torch.autograd.grad(model(**batch)["loss"], weights))
+    assert fed == [sum(map(len, sentences(model))), batch["position_ids"].numel()]
 
 
 def test_a_position_cannot_see_the_future():
