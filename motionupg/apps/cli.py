@@ -3,6 +3,7 @@
 import argparse
 import io
 import sys
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
@@ -41,7 +42,8 @@ def _overview() -> Parser:
 
 @contextmanager
 def one_line_errors() -> Iterator[None]:
-    """End the program on bad input with its cause and no traceback."""
+    """End the program on bad input with its cause and no traceback. A warning takes one line too."""
+    warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows cannot take every file's name
     try:

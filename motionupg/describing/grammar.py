@@ -58,3 +58,22 @@ def draw(template: Template, rng: random.Random | None) -> str:
     for item in template:
         text += item if isinstance(item, str) else draw(item[int(rng.random() * len(item)) if rng else 0], rng)
     return text
+
+
+def every_word(template: Template) -> set[str]:
+    """All that can stand between two spaces in its wordings, without listing the wordings."""
+    finished: set[str] = set()
+
+    def walk(sequence: Template, begun: set[str]) -> set[str]:
+        for item in sequence:
+            if not isinstance(item, str):
+                begun = set().union(*(walk(choice, begun) for choice in item))
+                continue
+            first, *rest = item.split(" ")
+            begun = {start + first for start in begun}
+            if rest:
+                finished.update(begun, rest[:-1])
+                begun = {rest[-1]}
+        return begun
+
+    return (walk(template, {""}) | finished) - {""}

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from motionupg.describing.grammar import BASE, ING, PAST, THIRD, Template, compile_template, draw
+from motionupg.describing.grammar import BASE, ING, PAST, THIRD, Template, compile_template, draw, every_word
 from motionupg.describing.kinds import GROUPS, IMPLIED, KINDS, SIDES, kind_name
 from motionupg.describing.operators import Fact
 from motionupg.describing.wording import CLAUSES, COUNTED, FRAGMENTS, LIMBS, MACROS, ROTATIONS, SUBJECTS
@@ -59,6 +59,18 @@ def plain_words(kind: str) -> str:
     """The one wording of a kind that says exactly it."""
     text = draw(compile_template(_expanded(KINDS[kind].family.plain, KINDS[kind].side)), None)
     return text.replace("@", "the").removeprefix("the ")
+
+
+@cache
+def all_words() -> frozenset[str]:
+    """Whatever `phrase` and `summarize` can write between two spaces."""
+    templates = [_OPENING, _THEN, _MEANWHILE, _OFTEN, *_TIMES, *(subject for subject, _ in _SUBJECTS)]
+    for kind, each in KINDS.items():
+        for fragment, wordings in enumerate((CLAUSES, FRAGMENTS)):
+            forms = (BASE, THIRD, ING, PAST) if each.family.name in wordings else ()
+            templates += [_template(kind, form, bool(fragment)) for form in forms]
+    fixed = ["while is the your their his her", *map(plain_words, KINDS), *(own for _, own in SUBJECTS)]
+    return frozenset(" ".join(fixed).split()).union(*map(every_word, templates))
 
 
 def thin(facts: Sequence[Fact], rng: random.Random) -> list[Fact]:

@@ -28,8 +28,10 @@ from motionupg.inference.requests import (
     spread,
 )
 from motionupg.inference.tracks import pieces
+from motionupg.inference.unknown_words import warn_of_unknown_words
 from motionupg.inference.writers import chatting, revised, situated
 from motionupg.inference.writing import merge_plans, read_plan, write
+from motionupg.model.compiling import CompiledFeeders
 from motionupg.model.configuration import MotionLMConfig
 from motionupg.model.loading import (
     BUNDLED_AUDIO,
@@ -95,6 +97,7 @@ class MotionGenerationPipeline(Pipeline):
         requests, many = self.preprocess((prompt, plan, duration, seed, music, speech), MAX_SECONDS)
         chat = self._chat(writer, endpoint)
         generation = self._generation(settings, chat)
+        self._check_words(requests, chat)
         motions = []
         for batch in self._batches(requests, batch_size):
             motions += self._forward(batch, generation, chat)
@@ -119,6 +122,7 @@ class MotionGenerationPipeline(Pipeline):
             raise ValueError("a stream is one motion, so none of its arguments can be a list")
         chat = self._chat(writer, endpoint)
         generation = self._generation(settings, chat)
+        self._check_words(requests, chat)
         track = generation.track(_settled(requests, generation, chat)[0])
         return (joints for _, joints in generation.stream([track]))
 
@@ -181,6 +185,14 @@ class MotionGenerationPipeline(Pipeline):
         """One sentence for a motion, or for each of a list. A long motion gets one for each ten seconds."""
         return self._read(motion, ("Mo2T",), lambda _, answers: " ".join(text for *_, text in answers), batch_size)
 
+    def compile(self, **options: Any) -> "MotionGenerationPipeline":
+        """For many small calls on a GPU: run the backbone as fused CUDA graphs. The first calls take minutes.
+
+        options: those of `torch.compile`.
+        """
+        self.model.compiled_feeders = CompiledFeeders(self.model, options)
+        return self
+
     def save_pretrained(self, save_directory: str | Path, **kwargs: Any) -> None:
         """Unlike the base class, writes no code and no local path: the folder loads without `trust_remote_code`."""
         save_checkpoint(self.model, self.tokenizer, save_directory, **kwargs)
@@ -233,6 +245,11 @@ class MotionGenerationPipeline(Pipeline):
             raise ValueError("an endpoint needs a writer: the name of the model that it serves")
         return None if writer is None else partial(chatting, self.model, self.tokenizer, writer, endpoint)
 
+    def _check_words(self, requests: Sequence[Request], chat: Callable | None) -> None:
+        """A writer reads the prompt in the model's place."""
+        texts = (text for each in requests for text in ("" if chat else each.caption, str(each.plan)))
+        warn_of_unknown_words(self.model.config.words, texts)
+
     def _generation(self, settings: dict[str, Any], chat: Callable | None = None) -> Generation:
         revise = None if chat is None else partial(revised, chat)
         return Generation(Planner(self.model, self.layout, self.defaults.but(**settings), revise))
@@ -243,6 +260,7 @@ class MotionGenerationPipeline(Pipeline):
         return self._edited(edits, editor, bool(listed(given)), batch_size)
 
     def _edited(self, edits: list[Edit], make: Callable, many: bool, batch_size: int | None) -> Any:
+        warn_of_unknown_words(self.model.config.words, (str(one.wanted) for edit in edits for one in edit.changes))
         return self.postprocess([motion for batch in self._batches(edits, batch_size) for motion in make(batch)], many)
 
     def postprocess(self, results: list[Any], many: bool) -> Any:

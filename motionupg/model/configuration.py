@@ -12,7 +12,7 @@ from motionupg.sentences.vocabulary import Vocabulary
 
 STRUCTURE = ("layout", "prompts", "max_motion_steps", "code_rank")  # fixed for good by the first training
 TUNABLE = ("dropout", "text_weight", "layer_decay")
-OWN_FIELDS = (*STRUCTURE, *TUNABLE, "tasks", "sampling")
+OWN_FIELDS = (*STRUCTURE, *TUNABLE, "tasks", "sampling", "words")
 
 
 class MotionLMConfig(PreTrainedConfig):
@@ -22,6 +22,7 @@ class MotionLMConfig(PreTrainedConfig):
     audio_tokenizer, audio_codebook_shape: its name, and the size and width of its codebook, if the model hears.
     tasks: the tasks that the model was trained on.
     sampling: this checkpoint's own defaults for `Settings`.
+    words: all that a model from nothing has met in training, with spaces between; None over a pretrained backbone.
 
     The other fields are explained in `motionupg.training.arguments.SentenceArguments`.
     """
@@ -46,6 +47,7 @@ class MotionLMConfig(PreTrainedConfig):
     audio_codebook_shape: list[int] | None = None
     tasks: list[str] | None = None
     sampling: dict | None = None
+    words: str | None = None
     tie_word_embeddings: bool = True
 
     def __post_init__(self, **kwargs: object) -> None:

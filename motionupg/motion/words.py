@@ -1,6 +1,7 @@
 """What a text says about sides and body parts."""
 
 import re
+import unicodedata
 
 from motionupg.body.parts import PART_NAMES
 
@@ -36,6 +37,11 @@ _NOUN = re.compile(
 def mirror_words(text: str) -> str:
     """Exchange left with right and clockwise with counterclockwise, keeping the letter case."""
     return _SIDED.sub(_mirrored, text)
+
+
+def words_in(text: str) -> list[str]:
+    """Its runs of two or more letters, in lower case. One letter alone is a unit or what follows an apostrophe."""
+    return re.findall(r"[^\W\d_]{2,}", unicodedata.normalize("NFKC", text).lower())
 
 
 def parts_named(text: str) -> tuple[str, ...]:

@@ -28,6 +28,7 @@ from motionupg.training.motion_tokenizer import tokenizer_fit
 from motionupg.training.rehearsal import rehearsal_dataset
 from motionupg.training.sources import TrainingData
 from motionupg.training.takes import cached_takes
+from motionupg.training.text_tokenizer import words_met
 from motionupg.training.trainer import Trainer
 from motionupg.training.watching import Watcher
 
@@ -59,6 +60,8 @@ def language_trainer(
     if not examples.tasks:
         raise ValueError(f"the data has nothing for any of the tasks {', '.join(asked)}")
     config.tasks = sorted({*(config.tasks or ()), *examples.tasks})
+    if config.words is not None:
+        config.words = words_met(takes, config.words, measured="measured" in examples.sources)
     unguided = {} if sentences.text_dropout else {"guidance": 1.0, "plan_guidance": 1.0}
     config.sampling = asdict(Settings(**(config.sampling or unguided)).but(**mapping(sentences.sampling, "sampling")))
     packing = sentences.packing and keeps_sentences_apart(model)

@@ -48,7 +48,7 @@ def load_model(
         args.learning_rate = 2e-4 if name else 2e-3
     if name is None:
         backbone, tokenizer = _from_nothing(model_args, data)
-        fields.setdefault("dropout", 0.1)
+        fields = {"dropout": 0.1, "words": ""} | fields
     else:
         config = read_config(name, model_args.model_revision)
         if isinstance(config, MotionTokenizerConfig):

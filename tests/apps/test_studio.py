@@ -138,6 +138,16 @@ def test_undo_and_redo_walk_the_last_steps_and_a_new_step_ends_redo():
         history.redo()
 
 
+def test_words_that_the_model_never_saw_are_named_in_a_notice(bench, monkeypatch):
+    notes = []
+    monkeypatch.setattr(bench, "notify", notes.append)
+    monkeypatch.setattr(bench.pipe.model.config, "words", "walk")
+    with pytest.warns(UserWarning):
+        for prompt in ("walk", "walk zorbily"):
+            bench.generate(History(), SEED, prompt, "0.2")
+    assert len(notes) == 1 and '"zorbily"' in notes[0]
+
+
 def test_the_model_serves_one_request_at_a_time(bench):
     inside, crowds = set(), []
 
@@ -148,7 +158,7 @@ def test_the_model_serves_one_request_at_a_time(bench):
         inside.remove(threading.get_ident())
         return [Motion(standing(0.2))]
 
-    pipe.defaults = bench.pipe.defaults
+    pipe.defaults, pipe.model = bench.pipe.defaults, bench.pipe.model
     shared = Workbench(pipe)
     with ThreadPoolExecutor(3) as tabs:
         list(tabs.map(lambda prompt: shared.generate(History(), SEED, prompt), "abc"))

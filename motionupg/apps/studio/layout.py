@@ -21,7 +21,7 @@ class Layout:
     """folder: the only one that Gradio serves."""
 
     def __init__(self, bench: Workbench, folder: Path) -> None:
-        self.bench, self.folder = bench, folder
+        self.bench, self.folder, bench.notify = bench, folder, self._warn
         self.page = gr.Blocks(
             title="motionupg studio", analytics_enabled=False, fill_width=True, delete_cache=(_HOUR, 24 * _HOUR)
         )
@@ -199,7 +199,7 @@ class Layout:
             return self._warn(error)
         return self._shown(history, compare)
 
-    def _warn(self, error: Exception) -> Any:
+    def _warn(self, error: Exception | str) -> Any:
         """Show the cause, with files by their names alone, and leave every control as it is."""
         message = re.sub(re.escape(str(self.folder)) + r"[/\\]\w+[/\\]", "", " ".join(str(error).split()))
         # A toast is HTML.

@@ -12,6 +12,7 @@ from motionupg.apps.studio.history import History, Step, Version
 from motionupg.formats.audio import AUDIO_RATE, AUDIO_SUFFIXES, read_audio
 from motionupg.formats.files import check_suffix
 from motionupg.inference.requests import checked_seed
+from motionupg.inference.unknown_words import unknown_words_note
 from motionupg.motion.motion import LOAD_SUFFIXES, Motion
 from motionupg.motion.plan import Plan
 
@@ -59,6 +60,7 @@ class Workbench:
         self.first_seed = "" if seed is None else str(checked_seed(seed))
         pipe.defaults.but(**self.settings)  # Refuses a bad flag now, and not at every request.
         self._turn = threading.Lock()
+        self.notify: Callable[[str], None] = lambda note: None
 
     def drop(self, history: History, path: str) -> bool:
         """Open a take, or check a sound. Returns whether it is a sound."""
@@ -157,6 +159,9 @@ class Workbench:
             raise ValueError(f"the seed must be a whole number of up to 18 digits, not {typed[:40]!r}")
         first = int(typed) if typed else secrets.randbelow(10**6)
         seeds = range(first, first + draw.variations)
+        texts = (each for each in (*arguments, options.get("plan")) if isinstance(each, str))
+        if note := unknown_words_note(self.pipe.model.config.words, texts):
+            self.notify(note)
         with self._turn:
             return list(zip(call(*arguments, seed=seeds, **options, **self.settings), seeds, strict=True))
 
