@@ -24,6 +24,10 @@ class Rows(NamedTuple):
     def to(self, dtype: torch.dtype) -> "Rows":
         return Rows(self.factors.to(dtype), None if self.basis is None else self.basis.to(dtype))
 
+    def size(self) -> Tensor:
+        """The mean length of a row."""
+        return (self.factors if self.basis is None else self.factors @ self.basis).float().norm(dim=-1).mean()
+
     def embed(self, ids: Tensor) -> Tensor:
         """ids: (..., lanes), negative where absent -> the sum of their rows (..., width)."""
         lanes, size, _ = self.factors.shape
@@ -46,6 +50,9 @@ class FreeRows(nn.Module):
     def reset_parameters(self) -> None:
         nn.init.normal_(self.rows, std=INIT_STD)
 
+    def stretch(self, factor: Tensor) -> None:
+        self.rows.mul_(factor)
+
     def forward(self, vectors: Tensor | None) -> Rows:
         return Rows(self.rows.clone(), None)  # a copy outlives the moment for which ZeRO-3 gathers the parameter
 
@@ -66,6 +73,9 @@ class ComputedRows(nn.Module):
         nn.init.zeros_(self.inner_bias)
         nn.init.normal_(self.outer, std=rank**-0.5)
         nn.init.normal_(self.basis, std=INIT_STD)
+
+    def stretch(self, factor: Tensor) -> None:
+        self.basis.mul_(factor)
 
     def forward(self, vectors: Tensor) -> Rows:
         """vectors: (lanes, size, dim), at any scale."""

@@ -1,5 +1,7 @@
 """A Hugging Face causal language model that also reads and writes motion codes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -24,7 +26,7 @@ from motionupg.sentences.vocabulary import IGNORED, TEXT_LANE
 ATTENTION_KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 RESIDUAL_BRANCH_ENDS = ("o_proj", "down_proj")
 ADAPTER_FACTS = "motionupg.json"
-ADAPTER_FIELDS = ("format_version", "tasks", "sampling", "history")
+ADAPTER_FIELDS = ("format_version", "tasks", "sampling", "words", "history")
 
 
 class MotionLM(StoredModel):
@@ -39,6 +41,7 @@ class MotionLM(StoredModel):
     _supports_sdpa = True
     _supports_flash_attn = True
     _keep_in_fp32_modules_strict = ("motion_tokenizer",)
+    compiled_feeders: Any = None  # see `motionupg.model.compiling`
 
     def __init__(
         self,
@@ -98,10 +101,16 @@ class MotionLM(StoredModel):
             hook.remove()
         kept = {name: getattr(self.config, name) for name in OWN_FIELDS}
         model = self.from_parts(self.language_model, motion_tokenizer, audio, **kept)
-        old, new = self._codebooks(), model._codebooks()
+        old, new, fresh = self._codebooks(), model._codebooks(), set(model.code_embedding.banks)
         for name, bank in self.code_embedding.banks.items():
             if name not in old or (name in new and torch.equal(old[name], new[name])):
                 model.code_embedding.banks[name] = bank
+                fresh.remove(name)
+        # Training makes rows many times longer. Left as they start, new ones would go unheard in a position's sum.
+        with torch.no_grad():
+            rows = model.rows()
+            for name in fresh:
+                model.code_embedding.banks[name].stretch(rows[self.vocabulary.body.name].size() / rows[name].size())
         return model
 
     def _init_weights(self, module: nn.Module) -> None:
@@ -181,14 +190,21 @@ class MotionLM(StoredModel):
         with sdpa_kernel(ATTENTION_KERNELS):
             return self.language_model.base_model(inputs_embeds=embedded, **backbone_arguments).last_hidden_state
 
-    def ragged_states(self, embedded: Tensor, positions: Tensor, ragged: Whole | Pass) -> Tensor:
-        """`hidden_states` for (positions, width) of several sentences, which `ragged` keeps apart."""
+    @contextmanager
+    def ragged_attention(self) -> Iterator[None]:
+        """Within this, the backbone is to be called by `ragged_states` alone."""
         config = self.language_model.config
         usual, config._attn_implementation_internal = config._attn_implementation, RAGGED
         try:
-            return self.hidden_states(embedded[None], position_ids=positions[None], use_cache=False, ragged=ragged)[0]
+            with sdpa_kernel(ATTENTION_KERNELS):
+                yield
         finally:
             config._attn_implementation_internal = usual
+
+    def ragged_states(self, embedded: Tensor, positions: Tensor, ragged: Whole | Pass) -> Tensor:
+        """`hidden_states` for (positions, width) of several sentences, which `ragged` keeps apart."""
+        inputs = {"inputs_embeds": embedded[None], "position_ids": positions[None]}
+        return self.language_model.base_model(**inputs, use_cache=False, ragged=ragged).last_hidden_state[0]
 
     def _drops_padding(self) -> bool:
         """A call for each sentence pays on a CPU alone. Nor could it be replayed for a checkpoint, or compiled."""
@@ -222,7 +238,8 @@ class MotionLM(StoredModel):
         rows = self.rows()
         embedded = self.dropout(self.embed(input_ids, rows))
         if ragged and position_ids is not None:
-            hidden = self.ragged_states(embedded, position_ids, ragged)
+            with self.ragged_attention():
+                hidden = self.ragged_states(embedded, position_ids, ragged)
         else:
             hidden = self.hidden_states(embedded, position_ids=position_ids, use_cache=False).flatten(0, 1)
         # Each lane's targets come first, so that its head runs only where it has one.

@@ -13,6 +13,7 @@ from transformers import (
 )
 
 import motionupg  # noqa: F401
+from motionupg.codecs.audio import load_audio_tokenizer
 from motionupg.model.modeling import MotionLM
 from motionupg.motion.plan import Plan
 from motionupg.sentences.layouts import LAYOUTS
@@ -106,3 +107,13 @@ def test_loading_in_half_precision_leaves_the_motion_tokenizer_exact(tmp_path):
     assert loaded.get_input_embeddings().weight.dtype == torch.bfloat16
     assert loaded.motion_tokenizer.fingerprint() == model.motion_tokenizer.fingerprint()
     assert loaded(**collate(sentences(model)))["loss"].isfinite()
+
+
+@pytest.mark.parametrize("rank", [0, 8])
+def test_rows_that_a_trained_model_gains_are_as_long_as_its_own(rank):
+    model = tiny.model(tiny.text_tokenizer(), code_rank=rank)
+    with torch.no_grad():
+        model.code_embedding.banks["body"].stretch(torch.tensor(30.0))
+    rows = model.grown(model.motion_tokenizer, load_audio_tokenizer("envelope")).rows()
+    body, audio = (rows[name].logits(torch.eye(tiny.LLAMA["hidden_size"])[None]) for name in ("body", "audio"))
+    assert body.norm(dim=1).mean().item() == pytest.approx(audio.norm(dim=1).mean().item(), rel=1e-3)
