@@ -29,6 +29,8 @@ VALIDATION_SENTENCES = 128
 THINNING_RATE = 0.25
 GIST_RATE = 0.15
 ATTEMPTS = 50
+# An excerpt inherits a caption that may not fit it.
+EXCERPT_WEIGHT = 0.3
 
 
 class Examples(torch.utils.data.Dataset):
@@ -50,8 +52,7 @@ class Examples(torch.utils.data.Dataset):
         }
         has["measured"] = np.ones(len(takes), bool)
         has |= {kind: takes.data["sound"].to_numpy() == kind for kind in ("music", "speech")}
-        # An excerpt inherits a caption that may not fit it.
-        captioned = has["captions"] * np.where(takes.data["excerpt"].to_numpy(), 0.3, 1.0)
+        captioned = has["captions"] * np.where(takes.data["excerpt"].to_numpy(), EXCERPT_WEIGHT, 1.0)
         self.tasks: dict[str, float] = {}
         self.pools: dict[str, tuple[Pool, Pool]] = {}
         shared: dict[bytes, tuple[Pool, Pool]] = {}  # most tasks draw from the same takes
