@@ -16,3 +16,4 @@ __all__ = ["Motion", "Plan", "describe"]
 # torch and transformers take seconds to import, and reading or converting a file needs neither. So the model is
 # registered as soon as transformers is there, whichever of the two packages is imported first.
 register_post_import_hook(lambda _: import_module("motionupg.inference.registration"), "transformers")
+register_post_import_hook(lambda _: import_module("motionupg.baselines.modeling"), "transformers")

@@ -54,13 +54,14 @@ def sampling_options(args: argparse.Namespace) -> dict[str, Any]:
     return {"seed": seed, **sampling(args)}
 
 
-def open_pipeline(args: argparse.Namespace) -> Any:
+def open_pipeline(args: argparse.Namespace, baselines: bool = False) -> Any:
     os.environ.setdefault(
         "HF_HUB_DISABLE_PROGRESS_BARS", "1" if Path(args.model).is_dir() or args.model == "starter" else "0"
     )
+    from motionupg.baselines.pipeline import load_any_pipeline
     from motionupg.inference.pipeline import load_pipeline
 
-    return load_pipeline(args.model, args.device)
+    return (load_any_pipeline if baselines else load_pipeline)(args.model, args.device)
 
 
 def outputs(args: argparse.Namespace) -> list[Path]:
@@ -90,7 +91,7 @@ def run(args: argparse.Namespace) -> None:
     # Loading a model takes seconds or minutes, which a slip in typing should not cost.
     checked_request(args.prompt, plan, args.duration, read_audio(sound) if sound else None, MAX_SECONDS)
     options["seed"] = range(options["seed"], options["seed"] + len(paths))
-    motions = open_pipeline(args)(
+    motions = open_pipeline(args, baselines=True)(
         args.prompt,
         plan=plan,
         duration=args.duration,

@@ -13,7 +13,6 @@ from motionupg.baselines.modeling import Baseline
 from motionupg.baselines.texts import TextEncoder, detailed_text, texts_to_encode
 from motionupg.body.skeleton import FPS
 from motionupg.data.dataset import MAX_FRAMES
-from motionupg.evaluation.jobs import batches
 from motionupg.inference.pipeline import BATCH_SIZE, load_pipeline
 from motionupg.inference.rendering import Renderer
 from motionupg.inference.requests import Request, Settings, Stage, listed, spread
@@ -64,8 +63,8 @@ class BaselinePipeline:
         chosen, given = self.defaults.but(**settings), {"prompt": prompt, "plan": plan, "duration": duration}
         many = listed(given | {"seed": seed})
         requests = [self._request(**row) for row in spread(given | {"seed": seed}, many)]
-        parts = tqdm(batches(len(requests), batch_size), unit="batch", delay=2, leave=False)
-        motions = [motion for part in parts for motion in self._make(requests[part], chosen)]
+        starts = tqdm(range(0, len(requests), batch_size), unit="batch", delay=2, leave=False)
+        motions = [motion for at in starts for motion in self._make(requests[at : at + batch_size], chosen)]
         return motions if many else motions[0]
 
     def _request(self, prompt: Any, plan: Any, duration: Any, seed: int) -> Request:

@@ -26,9 +26,10 @@ from motionupg.evaluation.prompts import load_items, rates
 from motionupg.evaluation.protocol import SOUND_SECTIONS, Protocol
 from motionupg.evaluation.repeat import Repeat
 from motionupg.evaluation.report import write_report
-from motionupg.evaluation.sections import EMBEDDED, choose_rows
+from motionupg.evaluation.sections import EMBEDDED, choose_rows, fitted
 from motionupg.evaluation.showcase import Shown, showcase
-from motionupg.evaluation.subject import Subject
+from motionupg.evaluation.subject import Loader, Subject
+from motionupg.inference.pipeline import load_pipeline
 from motionupg.model.loading import choose_device
 
 FORMAT_VERSION = 1
@@ -42,6 +43,7 @@ def evaluate(
     evaluator: Evaluator | str | Path | None = None,
     device: str | None = None,
     sampling: Mapping[str, Any] | None = None,
+    load: Loader = load_pipeline,
     **options: Any,
 ) -> dict[str, Any] | None:
     """Write `report.json` and `report.html` into `out`, and return what the first holds.
@@ -49,6 +51,7 @@ def evaluate(
     model: a checkpoint, "starter", a motion tokenizer's folder, or a loaded pipeline or tokenizer.
     evaluator: by default the dataset's own, trained on first need.
     sampling: overrides of the pipeline's guidance, temperature, top_k and lock_feet.
+    load: what opens a named model; `motionupg.baselines.pipeline.load_any_pipeline` also knows the baselines.
     options: the fields of `Protocol`.
 
     Under `accelerate launch` every process calls this, and all but the first get None.
@@ -59,7 +62,8 @@ def evaluate(
     rule = choose_rule(splits) if protocol.clips == "auto" else protocol.clips
     clips = _clips(splits, protocol, rule)
     processes = Processes(choose_device(device))
-    subject, notes = Subject(model, processes.device, sampling), set[str]()
+    subject, notes = Subject(model, processes.device, sampling, load), set[str]()
+    protocol = fitted(protocol, subject, notes)
     rows = choose_rows(protocol, subject, all(clip.captions for clip in clips), notes) if clips else {}
     hearings = choose_hearings(splits, protocol, subject, notes)
     judge = _evaluator(evaluator, dataset, processes, notes) if rows.keys() & {*EMBEDDED, "tokenizer"} else None
@@ -67,7 +71,7 @@ def evaluate(
     rows |= {section: hearing.rows for section, hearing in hearings.items()}
     if not rows:
         raise ValueError(f"nothing can be scored: {' '.join(sorted(notes))}")
-    compared = "realism" in rows and "train" in splits and len(splits["train"]) > 0
+    compared = "realism" in rows and "copying" not in protocol.skip and len(splits.get("train", ())) > 0
     measurer = Measurer(subject, judge, protocol.reference_plans, splits["train"] if compared else None)
     repeats = [Repeat(index, clips, protocol, rows, measurer, hearings) for index in range(protocol.repeats)]
     report = {
@@ -128,8 +132,8 @@ def validation_scores(
 def _clips(splits: Any, protocol: Protocol, rule: str) -> list[Clip]:
     clips = select_clips(splits, protocol.split, rule, protocol.max_clips)
     things = f"clip of {MIN_FRAMES} frames or more under the rule {rule!r} in the {protocol.split} split"
-    if protocol.reference_plans == "dataset":
-        clips, things = [clip for clip in clips if clip.snippets], f"{things}, with snippets"
+    if needed := {"dataset": "snippets", "paragraphs": "paragraphs"}.get(protocol.reference_plans):
+        clips, things = [clip for clip in clips if getattr(clip, needed)], f"{things}, with {needed}"
     # The sections with sound choose recordings of their own.
     if not (set(protocol.sections) & set(SOUND_SECTIONS) and any(splits[protocol.split]["sound"][:])):
         metrics.require("evaluation", len(clips), 1, things)
@@ -149,7 +153,7 @@ def _evaluator(chosen: Any, dataset: str | Path, processes: Processes, notes: se
 
 def _cache_key(report: Mapping[str, Any], compared: bool) -> str:
     """All that a batch depends on. More repeats, or other sections and conditions, only add batches."""
-    protocol = {**report["protocol"], "repeats": None, "sections": None, "conditions": None}
+    protocol = {**report["protocol"], "repeats": None, "sections": None, "conditions": None, "skip": None}
     model, dataset = report["model"]["weights"], report["dataset"]["fingerprints"]
     facts = [model, dataset, protocol, compared, source_digest("**/*.py", "evaluation/*.json"), can_find_beats()]
     facts.append(report["sound"].get("speech_to_gesture", {}).get("mean_speeds"))

@@ -40,7 +40,12 @@ class Measurer:
         return TrainingBank.of(self.training_split, self.subject.module.device)
 
     def reference_plan(self, sample: Sample) -> Plan:
-        if self.reference_plans == "measured":
+        if self.reference_plans == "paragraphs":
+            return Plan(prose=random.Random(sample.seed).choice(sample.clip.paragraphs))
+        return self._timed_plan(sample)
+
+    def _timed_plan(self, sample: Sample) -> Plan:
+        if self.reference_plans != "dataset":
             return describe(Motion(sample.joints))
         start = sample.start / FPS
         return Plan.from_snippets(sample.clip.snippets).crop(start, start + sample.duration)
@@ -136,7 +141,7 @@ class Measurer:
         """The reference plans, and the describer's facts in other words, which shows what a true plan can score."""
         reworded = [phrase(measure(sample.joints), random.Random(sample.seed)) for sample in samples]
         return {
-            "reference": np.array([str(self.reference_plan(sample)) for sample in samples]),
+            "reference": np.array([str(self._timed_plan(sample)) for sample in samples]),
             "reworded": np.array([str(plan) for plan in reworded]),
         }
 

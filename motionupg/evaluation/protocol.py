@@ -8,8 +8,9 @@ TEXT_SECTIONS = ("text_to_motion", "multimodality", "realism", "plans", "prompts
 SECTIONS = (*TEXT_SECTIONS, *SOUND_SECTIONS)
 DANCE_PROTOCOLS = ("lodge", "bailando")
 CONDITIONS = ("caption", "own_plan", "reference_plan")
+SKIPPABLE = ("plan_alone", "copying")
 PROMPT_SETS = ("test", "dev", "basic")
-REFERENCE_PLANS = ("measured", "dataset")
+REFERENCE_PLANS = ("measured", "dataset", "paragraphs")
 RULES = {
     "segments": "captioned spans of longer recordings",
     "captioned": "clips with captions of their own",
@@ -35,6 +36,7 @@ class Protocol:
     dance_protocol: str = "lodge"
     mean_speeds: str | None = None
     batch_size: int = 32
+    skip: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         for name in ("max_clips", "repeats", "multimodality_texts", "batch_size"):
@@ -44,6 +46,8 @@ class Protocol:
             raise ValueError(f"seed must not be negative, not {self.seed}")
         check_choices("section", self.sections, SECTIONS)
         check_choices("condition", self.conditions, CONDITIONS)
+        if self.skip:
+            check_choices("thing to skip", self.skip, SKIPPABLE)
         check_choices("rule for clips", [self.clips], ["auto", *RULES])
         check_choices("source of reference plans", [self.reference_plans], REFERENCE_PLANS)
         check_choices("prompt set", [self.prompt_set], PROMPT_SETS)

@@ -1,6 +1,7 @@
-"""What is being evaluated: a model's pipeline, or a motion tokenizer alone."""
+"""What is being evaluated: a model's pipeline, a baseline's, or a motion tokenizer alone."""
 
-from collections.abc import Mapping, Sequence
+import warnings
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,10 +15,13 @@ from motionupg.codecs.configuration import MotionTokenizerConfig
 from motionupg.codecs.motion import MotionTokenizer
 from motionupg.evaluation.prompts import Item, Verdict
 from motionupg.formats.audio import AUDIO_RATE
-from motionupg.inference.pipeline import load_pipeline
+from motionupg.inference.pipeline import MotionGenerationPipeline, load_pipeline
+from motionupg.inference.unknown_words import UnknownWordsWarning
 from motionupg.model.loading import choose_device, load_motion_tokenizer, read_config
 from motionupg.motion.plan import Plan
 from motionupg.sentences.tasks import TASKS
+
+Loader = Callable[[str, str], Any]
 
 
 class Output(NamedTuple):
@@ -33,19 +37,30 @@ class Output(NamedTuple):
 class Subject:
     """`model` is a checkpoint's folder or Hub id, "starter", a motion tokenizer's folder, or either kind loaded.
 
-    `sampling` overrides the pipeline's defaults.
+    `sampling` overrides the pipeline's defaults. `load` opens a pipeline from its name and a device.
     """
 
-    def __init__(self, model: Any, device: str | None = None, sampling: Mapping[str, Any] | None = None) -> None:
+    def __init__(
+        self,
+        model: Any,
+        device: str | None = None,
+        sampling: Mapping[str, Any] | None = None,
+        load: Loader = load_pipeline,
+    ) -> None:
         named = isinstance(model, str | Path)
         self.name = str(model) if named else type(model).__name__
-        loaded = _load(str(model), choose_device(device)) if named else model
+        loaded = _load(str(model), choose_device(device), load) if named else model
         self.pipe: Any = None if isinstance(loaded, MotionTokenizer) else loaded
         self.module = loaded if self.pipe is None else self.pipe.model
         self.tokenizer = loaded if self.pipe is None else self.module.motion_tokenizer
         self.overrides = {name: value for name, value in (sampling or {}).items() if value is not None}
         self.sampling = {} if self.pipe is None else asdict(self.pipe.defaults.but(**self.overrides))
-        self.has_hands = self.tokenizer.config.hands and self.sampling.get("hands", True)
+        self.is_baseline = not isinstance(loaded, MotionTokenizer | MotionGenerationPipeline)
+        if self.is_baseline:
+            self.sampling = {name: self.sampling[name] for name in self.pipe.setting_names}
+        self.reads_plans = not self.is_baseline or self.pipe.reads_plans
+        self.tasks = set(getattr(self.module.config, "tasks", None) or ())
+        self.has_hands = not self.is_baseline and self.tokenizer.config.hands and self.sampling.get("hands", True)
 
     def generate(
         self,
@@ -61,7 +76,7 @@ class Subject:
 
     def follows(self, sound: str) -> bool:
         """Whether it was trained to move to "music" or to "speech"."""
-        return any(TASKS[name].given == sound and TASKS[name].moves for name in self.module.config.tasks or ())
+        return any(TASKS[name].given == sound and TASKS[name].moves for name in self.tasks)
 
     def follow(
         self, sound: str, waves: Sequence[np.ndarray], seeds: Sequence[int], planning: bool = True
@@ -77,9 +92,10 @@ class Subject:
             raise ValueError(f"{self.name} is a motion tokenizer, which cannot generate")
         lists, count = {name: list(values) for name, values in columns.items()}, len(columns["seed"])
         try:
-            motions = self.pipe(
-                lists.pop("prompt"), **lists, batch_size=count, **self.overrides | {"planning": planning}
-            )
+            with warnings.catch_warnings(action="ignore", category=UnknownWordsWarning):
+                motions = self.pipe(
+                    lists.pop("prompt"), **lists, batch_size=count, **self.overrides | {"planning": planning}
+                )
         except ValueError as error:
             # A Motion refuses NaN, which loses its whole batch. Alone, each item gives what it gave in the batch.
             if "NaN" not in str(error):
@@ -100,8 +116,8 @@ class Subject:
         return [(item.judge(output.joints), output) for item, output in zip(items, outputs, strict=True)]
 
 
-def _load(model: str, device: str) -> Any:
+def _load(model: str, device: str, load: Loader) -> Any:
     is_adapter = (Path(model) / ADAPTER_CONFIG_NAME).exists()
     if not is_adapter and isinstance(read_config(model), MotionTokenizerConfig):
         return load_motion_tokenizer(model).to(device)
-    return load_pipeline(model, device)
+    return load(model, device)

@@ -1,0 +1,15 @@
+# The tokenizer of momask-small.yaml, for about two minutes of one CPU core.
+output_dir: runs/momask-tokenizer-small
+semantic: false
+hands: false
+decoupled: false
+layers: 6
+codebook_size: 256
+code_dim: 16
+encoder_width: 64
+part_width: 64
+decoder_width: 80
+max_steps: 1200
+per_device_train_batch_size: 24
+learning_rate: 3.0e-3
+weight_decay: 0.01

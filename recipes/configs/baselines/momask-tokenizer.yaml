@@ -1,0 +1,19 @@
+# MoMask's residual VQ: the published codebooks, on this project's tokenizer with one part. It has not been run at length.
+output_dir: runs/momask-tokenizer
+decoupled: false
+semantic: false
+hands: false
+layers: 6
+codebook_size: 512
+code_dim: 512
+encoder_width: 512
+part_width: 512
+decoder_width: 512
+max_steps: 300000
+per_device_train_batch_size: 256
+learning_rate: 2.0e-4
+warmup_steps: 1000
+logging_steps: 500
+eval_strategy: steps
+eval_steps: 10000
+save_steps: 10000
