@@ -1,5 +1,5 @@
 # MotionUPG's multimodal tuning as written, for recipes/instruct.py. "Open" marks what the paper does not say; see
-# docs/full-size.md.
+# docs/papers.md.
 model_name_or_path: runs/paper-base
 output_dir: runs/paper-tuned
 num_train_epochs: 1000  # open: an epoch is one sentence for each clip, not one for each clip and task

@@ -1,5 +1,5 @@
 # MotionUPG's pretraining as written, for recipes/pretrain.py. "Open" marks what the paper does not say; see
-# docs/full-size.md.
+# docs/papers.md.
 model_name_or_path: meta-llama/Llama-3.2-3B-Instruct
 motion_tokenizer: runs/paper-tokenizer
 output_dir: runs/paper-base
