@@ -39,14 +39,16 @@ def mapping(value: dict | str | None, name: str, known: Iterable[str] | None = N
     if not isinstance(parsed, dict):
         raise ValueError(f"{name} must be a mapping such as '{{name: 1}}', not {value!r}")
     return {
-        key if known is None else known_name(key, known, f"key of {name}"): _number_if_exponent(each)
+        key if known is None else known_name(key, known, f"key of {name}"): _as_number(each)
         for key, each in parsed.items()
     }
 
 
-def _number_if_exponent(value: Any) -> Any:
-    """YAML takes 1e-5 for text."""
-    return float(value) if isinstance(value, str) and re.fullmatch(r"\d+(\.\d+)?[eE][+-]?\d+", value) else value
+def _as_number(value: Any) -> Any:
+    """YAML takes 1e-5 for text, and people put quotes round numbers."""
+    if not (isinstance(value, str) and re.fullmatch(r"[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?", value)):
+        return value
+    return int(value) if value.isdigit() else float(value)
 
 
 @dataclass

@@ -18,7 +18,7 @@ _KINDS = {"int": "a whole number such as 2000", "float": "a number such as 0.001
 
 def read_config_file(path: str, flags: Mapping[str, Action], optional: Collection[str]) -> dict[str, Any]:
     """flags: by their names. optional: those that may be null."""
-    text = read_text(path).expandtabs(4)
+    text = read_text(path).expandtabs(2).replace("\N{NO-BREAK SPACE}", " ")
     guessed = parse_yaml(text, path)
     if guessed is None:
         return {}

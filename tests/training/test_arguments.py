@@ -49,6 +49,8 @@ def test_a_flag_overrides_the_file_and_the_file_the_recipes_default(parse):
         ("dataset", "\ufeffdataset"),
         ("\n", " \r\n\r\n"),
         (": ", ":\t"),
+        (": ", ":\N{NO-BREAK SPACE}"),
+        ("0.01", "'0.01'"),
         ("\n  ", "\n\t"),
         ("max_steps: 2000", "Max Steps : 2e3"),
         ("learning_rate: 0.0001", "--learning-rate: 1E-4"),
