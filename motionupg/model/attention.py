@@ -33,7 +33,7 @@ class Whole:
     def __init__(self, lengths: list[int]) -> None:
         self.lengths = lengths
 
-    def attend(self, layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, options: dict[str, Any]) -> Tensor:
+    def attend(self, query: Tensor, key: Tensor, value: Tensor, options: dict[str, Any]) -> Tensor:
         """query, key, value: (1, heads, positions, head width) -> (1, positions, heads, head width)."""
         window, results = options.get("sliding_window"), []
         for own in zip(*(each.split(self.lengths, 2) for each in (query, key, value)), strict=True):
@@ -81,7 +81,7 @@ def runs(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return run, np.arange(len(run)) - (counts.cumsum() - counts)[run]
 
 
-def sorting(cut: list[Block], starts: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, ...]:
+def sorting(cut: list[Block], starts: np.ndarray, counts: np.ndarray, longest: int) -> tuple[np.ndarray, ...]:
     """The arrays that a `Pass` takes. A seat is one query of a block, real or padding."""
     chunks = np.zeros_like(counts)
     for block in cut:
@@ -91,23 +91,31 @@ def sorting(cut: list[Block], starts: np.ndarray, counts: np.ndarray) -> tuple[n
     seated = np.zeros(chunks.sum(), int)
     seated[seats] = np.arange(len(seats))
     positions = starts[rows] + within
-    return rows, positions, seats, seated
+    return rows * longest + positions, positions, seats, seated
 
 
 class Memory:
-    """Each layer's keys and values, (sentences, heads, longest, head width)."""
+    """Each layer's keys and values, (1, heads, sentences * longest, head width)."""
 
     def __init__(self, sentences: int, longest: int) -> None:
         self.sentences, self.longest = sentences, longest
-        self.layers: dict[nn.Module, list[Tensor]] = {}
+        self.layers: dict[int, list[Tensor]] = {}
         self.masks: dict[int | None, Tensor] = {}
 
-    def of(self, layer: nn.Module, key: Tensor, value: Tensor) -> list[Tensor]:
+    def of(self, layer: int, key: Tensor, value: Tensor) -> list[Tensor]:
         if layer not in self.layers:
-            self.layers[layer] = [
-                each.new_zeros(self.sentences, len(each), self.longest, each.shape[-1]) for each in (key, value)
-            ]
+            slots = self.sentences * self.longest
+            self.layers[layer] = [each.new_zeros(*each.shape[:2], slots, each.shape[-1]) for each in (key, value)]
         return self.layers[layer]
+
+    def seen(self, stored: Tensor, block: Block) -> Tensor:
+        """(the block's sentences, heads, its reach, head width), as one view: slicing would take four."""
+        _, heads, slots, width = stored.shape
+        shape, strides = (
+            (block.end - block.first, heads, block.reach, width),
+            (self.longest * width, slots * width, width, 1),
+        )
+        return stored.as_strided(shape, strides, block.first * strides[0])
 
     def mask(self, window: int | None, like: Tensor) -> Tensor:
         if window not in self.masks:
@@ -117,58 +125,59 @@ class Memory:
     def copy(self, sentence: int, source: int) -> None:
         for pair in self.layers.values():
             for each in pair:
-                each[sentence] = each[source]
+                by_sentence = each.unflatten(2, (self.sentences, -1))
+                by_sentence[:, :, sentence] = by_sentence[:, :, source]
 
 
 class Pass:
     """One call of the backbone by the sampler.
 
-    rows, positions, seats: for each fed position, its sentence, its place in that, and its seat in the blocks.
+    slots, positions, seats: for each fed position, its place in the memory, in its sentence, and in the blocks.
     seated: for each seat, the fed position that it holds. Padding holds any, since its result is not read.
     """
 
     def __init__(
-        self, memory: Memory, cut: list[Block], rows: Tensor, positions: Tensor, seats: Tensor, seated: Tensor
+        self, memory: Memory, cut: list[Block], slots: Tensor, positions: Tensor, seats: Tensor, seated: Tensor
     ) -> None:
-        self.memory, self.cut, self.rows, self.positions = memory, cut, rows, positions
+        self.memory, self.cut, self.slots, self.positions = memory, cut, slots, positions
         self.sizes = [(block.end - block.first) * block.chunk for block in cut]
-        self.padded = len(seated) > len(seats)
-        self.seats, self.seated = seats, seated
+        self.seats, self.seated, self.padded = seats, seated, seats.shape != seated.shape
         self.masks: dict[int | None, list[Tensor]] = {}
+        self.layer = 0
 
-    def attend(self, layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, options: dict[str, Any]) -> Tensor:
-        """As `Whole.attend`, over the memory too."""
-        scale, window = options.get("scaling"), options.get("sliding_window")
-        query, key, value = query[0], key[0], value[0]
-        keys, values = self.memory.of(layer, key, value)
-        keys[self.rows, :, self.positions] = key.transpose(0, 1)
-        values[self.rows, :, self.positions] = value.transpose(0, 1)
-        heads, group, width = len(key), len(query) // len(key), query.shape[-1]
+    def attend(self, query: Tensor, key: Tensor, value: Tensor, options: dict[str, Any]) -> Tensor:
+        """As `Whole.attend`, over the memory too. Layers are known by the order in which they call."""
+        memory, scale, window = self.memory, options.get("scaling"), options.get("sliding_window")
+        keys, values = memory.of(self.layer, key, value)
+        self.layer += 1
+        keys.index_copy_(2, self.slots, key)
+        values.index_copy_(2, self.slots, value)
+        (_, heads, _, width), shared = query.shape, key.shape[1]
         if window not in self.masks:
-            self.masks[window] = self._masks(self.memory.mask(window, query), group)
-        queries = query.transpose(0, 1)
+            self.masks[window] = self._masks(memory.mask(window, query), heads // shared)
+        queries = query.transpose(1, 2)
         if self.padded:
-            queries = queries.index_select(0, self.seated)
+            queries = queries.index_select(1, self.seated)
         results = []
-        for (first, end, chunk, reach), own, mask in zip(
-            self.cut, queries.split_with_sizes(self.sizes), self.masks[window], strict=True
-        ):
-            # Heads that share their keys become more queries of one head, which spares copying the keys for each.
-            own = own.view(-1, chunk, heads, group, width).transpose(1, 2).flatten(2, 3)
-            attended = F.scaled_dot_product_attention(
-                own, keys[first:end, :, :reach], values[first:end, :, :reach], attn_mask=mask, scale=scale
-            )
-            results.append(
-                attended.unflatten(2, (chunk, group)).transpose(1, 2).reshape(-1, heads * group, values.shape[-1])
-            )
-        together = torch.cat(results) if len(results) > 1 else results[0]
-        return (together.index_select(0, self.seats) if self.padded else together)[None]
+        parts = queries.split_with_sizes(self.sizes, 1) if len(self.cut) > 1 else [queries]
+        for block, own, mask in zip(self.cut, parts, self.masks[window], strict=True):
+            # Heads that share their keys become more queries of one head, which spares reading the keys for each.
+            count, chunk = block.end - block.first, block.chunk
+            if chunk > 1:
+                own = own.reshape(count, chunk, shared, -1).transpose(1, 2)
+            seen = memory.seen(keys, block), memory.seen(values, block)
+            attended = F.scaled_dot_product_attention(own.reshape(count, shared, -1, width), *seen, mask, scale=scale)
+            if chunk > 1:
+                attended = attended.reshape(count, shared, chunk, -1).transpose(1, 2)
+            results.append(attended.reshape(1, count * chunk, heads, -1))
+        together = torch.cat(results, 1) if len(results) > 1 else results[0]
+        return together.index_select(1, self.seats) if self.padded else together
 
     def _masks(self, table: Tensor, group: int) -> list[Tensor]:
         asking = self.positions[self.seated].split_with_sizes(self.sizes)
         return [
             table[:, : block.reach]
-            .index_select(0, own.clamp(max=block.reach - 1).repeat_interleave(group))
+            .index_select(0, own.repeat_interleave(group))
             .view(block.end - block.first, 1, -1, block.reach)
             for block, own in zip(self.cut, asking, strict=True)
         ]
@@ -177,7 +186,7 @@ class Pass:
 def _ragged_attention(
     layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, mask: None, *, ragged: Whole | Pass, **options: Any
 ) -> tuple[Tensor, None]:
-    return ragged.attend(layer, query, key, value, options), None
+    return ragged.attend(query, key, value, options), None
 
 
 AttentionInterface.register(RAGGED, _ragged_attention)

@@ -27,22 +27,25 @@ class Feeder(Protocol):
 
 
 def feeder(model: MotionLM, sentences: int, longest: int) -> Feeder:
-    if only_attends(model.language_model):
-        return RaggedFeeder(model, sentences, longest)
-    return SeparateFeeder(model, sentences)
+    if not only_attends(model.language_model):
+        return SeparateFeeder(model, sentences)
+    if model.compiled_feeders:
+        return model.compiled_feeders(sentences, longest)
+    return RaggedFeeder(model, sentences, longest)
 
 
 class RaggedFeeder:
     rewinds = True
 
     def __init__(self, model: MotionLM, sentences: int, longest: int) -> None:
-        self.model, self.memory, self.device = model, Memory(sentences, longest), model.device
+        self.model, self.memory = model, Memory(sentences, longest)
 
     def __call__(self, embedded: Tensor, starts: np.ndarray, counts: np.ndarray) -> Tensor:
-        cut = blocks(starts, counts, whole=self.device.type != "cpu")
-        places = (torch.as_tensor(each, device=self.device) for each in sorting(cut, starts, counts))
-        step = Pass(self.memory, cut, *places)
-        return self.model.ragged_states(embedded, step.positions, step)
+        cut = blocks(starts, counts, whole=not embedded.is_cpu)
+        places = sorting(cut, starts, counts, self.memory.longest)
+        step = Pass(self.memory, cut, *(torch.as_tensor(each, device=embedded.device) for each in places))
+        with self.model.ragged_attention():
+            return self.model.ragged_states(embedded, step.positions, step)
 
     def fork(self, sentence: int, source: int) -> None:
         self.memory.copy(sentence, source)

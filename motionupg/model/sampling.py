@@ -6,6 +6,7 @@ is forced: it is fed to the model together with the next position that asks.
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import numpy as np
@@ -193,5 +194,5 @@ def sample(
     noise = np.zeros(schedule.asked.shape, np.float32)
     for own, generator, count in zip(noise, generators, schedule.rounds, strict=True):
         own[:count] = generator.random((count, own.shape[1]), np.float32)
-    with quick_products(model.language_model):
+    with nullcontext() if model.compiled_feeders else quick_products(model.language_model):
         return Sampler(model, schedule, [push for push, _ in groups], choice, allowed).run(noise, stop, guesses)

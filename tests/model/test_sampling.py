@@ -1,16 +1,22 @@
+from unittest import mock
+
 import numpy as np
 import pytest
 import tiny
 import torch
 from transformers import AutoModelForCausalLM, GPT2Config, LlamaConfig, MambaConfig, MistralConfig
 
+from motionupg.model import attention, compiling
+from motionupg.model.compiling import CHUNKS, CompiledFeeders
 from motionupg.model.modeling import MotionLM
 from motionupg.model.sampling import Choice, sample
 from motionupg.motion.plan import Plan
+from motionupg.motion.words import mirror_words
 from motionupg.sentences.layouts import LAYOUTS
 from motionupg.sentences.vocabulary import ASKED
 
-REQUESTS = [("a person walks forward", "0-0.5s: raise the left hand", 4), ("turn", "", 6), ("", "0.5-1s: walk", 5)]
+# The mirror image differs from the first word, never, and from the second snippet.
+REQUESTS = [("turn right", "0-0.5s: raise the left hand", 4), ("a person walks", "", 6), ("", "0.5-1s: turn left", 5)]
 
 
 def generators(count):
@@ -33,31 +39,95 @@ BACKBONES = {
 }
 
 
-@pytest.mark.parametrize(
-    ("name", "guidance", "backbone"),
-    [("paper", 3.0, "llama"), ("timeline", 1.0, "llama"), *(("timeline", 3.0, name) for name in BACKBONES)],
-)
-def test_greedy_sampling_of_a_mixed_batch_agrees_with_a_plain_forward_pass(name, guidance, backbone):
-    motion = tiny.motion_tokenizer()
-    model = MotionLM.from_parts(AutoModelForCausalLM.from_config(BACKBONES[backbone]), motion).eval()
+def backed(name):
+    return MotionLM.from_parts(AutoModelForCausalLM.from_config(BACKBONES[name]), tiny.motion_tokenizer()).eval()
+
+
+def assert_plain_logits(model, name="timeline", guidance=3.0, side=2.0):
+    """Sample a mixed batch, and compare the logits of every draw with those of whole, separate forward passes."""
     layout, lanes = LAYOUTS[name](model.vocabulary, tiny.text_tokenizer()), model.vocabulary.body.lanes
     holes = [np.full((steps, 18), ASKED) for *_, steps in REQUESTS]
     holes[1][:2], holes[2][:, 3:6] = 7, 5  # a forced start, and a forced part
 
-    def pair(index, codes):
-        caption, plan, _ = REQUESTS[index]
-        return layout.motion(caption, Plan.parse(plan), codes), layout.motion("", Plan(), codes)
+    def rows(index, codes):
+        caption, plan = REQUESTS[index][0], Plan.parse(REQUESTS[index][1])
+        texts = (caption, plan), ("", Plan()), (mirror_words(caption), plan.mirror())
+        return [layout.motion(*each, codes) for each in texts]
 
-    guided, unguided = zip(*(pair(index, codes) for index, codes in enumerate(holes)), strict=True)
-    answers = sample(model, guided, generators(3), Choice(guidance, temperature=0), unguided)
+    guided, unguided, mirrored = zip(*(rows(index, codes) for index, codes in enumerate(holes)), strict=True)
+    with mock.patch.object(Choice, "draw", autospec=True, side_effect=Choice.draw) as draw:
+        choice = Choice(guidance, side_guidance=side)
+        answers = sample(model, guided, generators(len(holes)), choice, unguided, mirrored=mirrored)
     for index, (codes, answer) in enumerate(zip(holes, answers, strict=True)):
+        asked = [each[index].labels[:, lanes] == ASKED for each in (guided, unguided, mirrored)]
         drawn = answer[:, lanes].T
         codes.T[codes.T == ASKED] = drawn[drawn >= 0]
-        asked = [each.labels[:, lanes] == ASKED for each in (guided[index], unguided[index])]
-        filled = pair(index, codes)
-        with_text, without = (plain_logits(model, each)[own] for each, own in zip(filled, asked, strict=True))
-        likeliest = (without + guidance * (with_text - without)).argmax(-1)
-        assert likeliest.tolist() == filled[0].labels[:, lanes][asked[0]].tolist()
+        own, bare, other = (plain_logits(model, each)[at] for each, at in zip(rows(index, codes), asked, strict=True))
+        fast = []
+        for turn, call in enumerate(draw.call_args_list[: len(answer)]):
+            going = [each[turn, lanes] >= 0 for each in answers if turn < len(each)]
+            place = sum(turn < len(each) for each in answers[:index])
+            fast.append(call.args[1][np.flatnonzero(going[place]) - np.any(going, 0).argmax(), place])
+        expected = own + (guidance - 1) * (own - bare) + side * (own - other)
+        torch.testing.assert_close(torch.cat(fast), expected, atol=2e-5, rtol=1e-4)
+
+
+@pytest.mark.parametrize("backbone", BACKBONES)
+def test_a_mixed_batch_is_sampled_from_the_logits_of_a_plain_forward_pass(backbone):
+    assert_plain_logits(backed(backbone))
+
+
+@pytest.mark.parametrize(("name", "guidance", "side"), [("paper", 3, 2), ("timeline", 1, 0), ("timeline", 1, 2)])
+def test_so_it_is_in_either_layout_and_with_any_guidance(name, guidance, side):
+    assert_plain_logits(backed("llama"), name, guidance, side)
+
+
+def test_so_it_is_when_each_sentence_attends_in_a_call_of_its_own(monkeypatch):
+    monkeypatch.setattr(attention, "CALL_COST", 0)
+    assert_plain_logits(backed("sliding"))
+
+
+def test_so_it_is_with_weights_that_fit_16_bits_and_after_they_change():
+    model = backed("llama")
+    model.language_model.half().float()
+    assert_plain_logits(model)
+    for weight in model.language_model.parameters():
+        weight.data *= 2
+    assert_plain_logits(model)
+    assert not any("forward" in vars(module) for module in model.modules())
+
+
+def test_so_it_is_in_a_compiled_pass_whose_memory_was_used_before(monkeypatch):
+    monkeypatch.setattr(compiling, "MOST_POSITIONS", 512)
+    model, graphs = backed("llama"), []
+    model.compiled_feeders = CompiledFeeders(
+        model, {"backend": lambda graph, _: graphs.append(graph) or graph, "fullgraph": True}
+    )
+    for _ in range(2):
+        assert_plain_logits(model)
+    assert len(graphs) == len(CHUNKS)
+
+
+@pytest.mark.parametrize("backbone", ["llama", "mamba"])
+def test_guesses_save_passes_and_change_no_word(backbone):
+    model = backed(backbone)
+    layout = LAYOUTS["timeline"](model.vocabulary, tiny.text_tokenizer())
+    guided, unguided = (
+        [layout.text(text, 9, [ASKED] * 14) for text in each] for each in (["turn", "a person"], [""] * 2)
+    )
+
+    def written(stop=None, guesses=()):
+        with mock.patch.object(Choice, "draw", autospec=True, side_effect=Choice.draw) as draw:
+            answers = sample(model, guided, generators(2), Choice(2), unguided, stop=stop, guesses=guesses)
+        return [each[:, 0].tolist() for each in answers], draw.call_count
+
+    def right_twice(truth):
+        return lambda words, _: [*truth[len(words) :][:2], 7, *truth[len(words) + 3 :][:2]]
+
+    plain, passes = written()
+    guesses = [right_twice(each) for each in plain]
+    assert passes == 14 and written(guesses=guesses) == (plain, 5 if backbone == "llama" else 14)
+    assert written(plain[0][4], guesses)[0] == [plain[0][:5], plain[1]]
 
 
 def test_draws_follow_the_softmax_under_temperature_and_top_k():
@@ -73,7 +143,7 @@ def test_draws_follow_the_softmax_under_temperature_and_top_k():
 
 
 def test_min_p_keeps_guidance_to_the_codes_that_the_sentence_itself_finds_likely():
-    model = MotionLM.from_parts(AutoModelForCausalLM.from_config(BACKBONES["llama"]), tiny.motion_tokenizer()).eval()
+    model = backed("llama")
     layout, lanes = LAYOUTS["timeline"](model.vocabulary, tiny.text_tokenizer()), model.vocabulary.body.lanes
 
     def least_share(min_p):
