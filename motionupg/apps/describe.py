@@ -7,7 +7,9 @@ from motionupg.apps.rig_options import add_rig_arguments, rig_overrides
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("input", type=Path, help=".bvh on any humanoid rig, .npy of joints or features, or .npz")
+    parser.add_argument(
+        "input", type=Path, help=".bvh or .fbx on any humanoid rig, .npy of joints or features, or .npz"
+    )
     parser.add_argument("--detailed", action="store_true", help="add every joint angle, closeness and contact")
     add_rig_arguments(parser)
 

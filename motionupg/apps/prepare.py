@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "sources",
         nargs="+",
         metavar="SOURCE",
-        help="a folder of BVH, npy or npz files, a public dataset's folder, or one motion file",
+        help="a folder of BVH, FBX, npy or npz files, a public dataset's folder, or one motion file",
     )
     parser.add_argument("-o", "--out", required=True, metavar="DIR", help="an older dataset there is replaced")
     parser.add_argument("--workers", type=int, help="processes (default: one for each core)")

@@ -93,6 +93,8 @@ def even_pieces(frames: int) -> Iterator[tuple[int, int]]:
 
 
 def _span(label: Label, frames: int, clamp: bool) -> tuple[int, int]:
+    if label.start < 0 or not math.isfinite(FPS * (label.start + abs(label.end or 0))):
+        raise ValueError("times must be finite and not negative")
     first = round(label.start * FPS)
     if label.end is not None and label.end <= label.start:
         raise ValueError(f"the end ({label.end:g} s) is not after the start ({label.start:g} s)")

@@ -14,7 +14,7 @@ import numpy as np
 from motionupg.body.features import WIDTHS
 from motionupg.body.skeleton import FPS
 from motionupg.formats.audio import AUDIO_RATE, FRAME_SAMPLES, packed_length
-from motionupg.formats.files import read_text, replacing
+from motionupg.formats.files import read_json, replacing
 
 if TYPE_CHECKING:
     from datasets import DatasetDict, Features
@@ -26,6 +26,7 @@ SPLITS = ("train", "validation", "test")
 MANIFEST = "motionupg.json"
 GENERIC_CAPTIONS = {"music": "a person dances", "speech": "a person speaks"}
 SOUNDS = tuple(GENERIC_CAPTIONS)
+_PLAIN_NAME = re.compile(r"\w[\w.-]*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,14 +93,24 @@ def load_prepared(path: str | Path) -> "DatasetDict":
     from datasets import DatasetDict
 
     try:
-        version = int(json.loads(read_text(manifest))["format_version"])
+        version = int(read_json(manifest)["format_version"])
         if version <= FORMAT_VERSION:
+            _check_names(manifest.parent)
             return DatasetDict.load_from_disk(str(manifest.parent))
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise ValueError(f"{path} is damaged; prepare it again ({str(error).splitlines()[0]})") from error
     raise ValueError(
         f"{path} has format_version {version}, and this motionupg reads up to {FORMAT_VERSION}: upgrade it"
     )
+
+
+def _check_names(folder: Path) -> None:
+    """`datasets` opens whatever paths its JSON files name."""
+    for split in read_json(folder / "dataset_dict.json")["splits"]:
+        files = read_json(folder / split / "state.json")["_data_files"] if _PLAIN_NAME.fullmatch(split) else []
+        for name in (split, *(file["filename"] for file in files)):
+            if not _PLAIN_NAME.fullmatch(name):
+                raise ValueError(f"it names {name!r}, which may lie outside it")
 
 
 def save_prepared(splits: Mapping[str, Iterable[Clip]], out: str | Path) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from motionupg.data.metadata import METADATA_NAMES
 from motionupg.data.takes import Remark, Take
+from motionupg.motion.motion import TAKE_SUFFIXES
 
 DRAFT = "metadata.csv"
 # What a file's name says about the file and not about the movement.
@@ -23,7 +24,7 @@ def caption_from(name: str) -> str:
 
 def draft_metadata(folder: Path, takes: Sequence[Take]) -> list[Remark]:
     """Write the draft and give the takes its captions, if `takes`, which are all of the folder's, have no labels."""
-    plain = all(take.path.suffix.lower() == ".bvh" and not (take.sound or take.audio) for take in takes)
+    plain = all(take.path.suffix.lower() in TAKE_SUFFIXES and not (take.sound or take.audio) for take in takes)
     labelled = any(each.captions or each.plan or each.snippets or each.paragraphs for t in takes for each in t.labels)
     tables = any(path.name.lower() in METADATA_NAMES for path in folder.rglob("*"))
     captions = [caption_from(take.path.stem) for take in takes]

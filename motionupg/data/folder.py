@@ -10,8 +10,9 @@ from motionupg.data.dataset import SOUNDS
 from motionupg.data.humanml3d import read_captions
 from motionupg.data.metadata import METADATA_NAMES, Row, read_metadata
 from motionupg.data.splits import SPLIT_NAMES, most_held_out
-from motionupg.data.takes import Findings, Label, Remark, Take, folder_of
+from motionupg.data.takes import Findings, Label, Remark, Take, folder_of, storable
 from motionupg.formats.audio import AUDIO_SUFFIXES
+from motionupg.formats.files import naming
 from motionupg.motion.motion import LOAD_SUFFIXES
 from motionupg.motion.plan import Plan
 
@@ -24,6 +25,9 @@ _OTHER_AUDIO = (".m4a", ".aac", ".aif", ".aiff", ".opus", ".wma")
 def read_folder(root: Path, paths: Sequence[Path], found: Findings, sound: str | None = None) -> None:
     """Add a take for each motion file among `paths`, the files under `root`. `sound` is as in `prepare`."""
     motions = [path for path in paths if path.suffix.lower() in LOAD_SUFFIXES]
+    as_bvh = {_key(path.with_suffix(".fbx")) for path in motions if path.suffix.lower() == ".bvh"}
+    found.notes += [Remark("not read: an FBX beside its BVH", str(path)) for path in motions if _key(path) in as_bvh]
+    motions = [path for path in motions if _key(path) not in as_bvh]
     sidecars = _sidecars(motions, [path for path in paths if path.suffix.lower() == ".txt"])
     used = set(sidecars.values())
     for path in paths:
@@ -50,8 +54,7 @@ def read_folder(root: Path, paths: Sequence[Path], found: Findings, sound: str |
             message = f"{path} is labelled {' and '.join(sorted(named))}; all of it is in {most_held_out(named)}"
             found.notes.append(Remark("one recording in two splits", message))
         split = most_held_out(named) if named else SPLIT_NAMES.get(name.parts[0].lower())
-        # A name that is not UTF-8 on disk could not be stored.
-        recording = name.with_suffix("").as_posix().encode(errors="replace").decode()
+        recording = storable(name.with_suffix("").as_posix())
         take = Take(recording, recording, path, labels or [Label(str(path))], split)
         if sound != "none" and not _add_audio(take, good, beside.get(path), sound):
             found.skipped.append(Remark("bad row", f"the rows for {path} name several audio files or sounds"))
@@ -145,12 +148,10 @@ def _read_sidecar(path: Path | None) -> list[Label]:
     if path is None:
         return []
     whole, *spans = read_captions(path)
-    try:
-        timed = [line for line in whole.captions if Plan.parse(line, duration=_ANY_DURATION).lines]
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from error
-    whole.captions = [line for line in whole.captions if line not in timed]
-    whole.plan = "\n".join(timed)
+    with naming(path):
+        timed = {line: bool(Plan.parse(line, duration=_ANY_DURATION).lines) for line in whole.captions}
+    whole.plan = "\n".join(line for line in whole.captions if timed[line])
+    whole.captions = [line for line in whole.captions if not timed[line]]
     return [whole, *spans]
 
 

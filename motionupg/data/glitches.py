@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import find_objects, label
+from scipy.ndimage import find_objects, label, median_filter
 
 from motionupg.body.floor import ANKLES, FEET
 from motionupg.body.skeleton import BODY_JOINT_COUNT, FPS, JOINT_NAMES, Joint
@@ -55,9 +55,11 @@ def _hovering(joints: np.ndarray) -> list[Glitch]:
     """Where a broken root height leaves a body that should lie, kneel or crawl on the floor drifting above it.
 
     Whoever is on stairs or a platform stands on a still foot, or has the pelvis higher than when standing on the
-    floor. Whoever sits or lies on furniture keeps the pelvis level.
+    floor. Whoever sits, lies or swims on furniture, or falls on a mat, has a pelvis that keeps returning to one
+    level, and does not then sink through it.
     """
-    if len(joints) < LONGEST_HOVER * FPS:
+    longest = round(LONGEST_HOVER * FPS)
+    if len(joints) < longest:
         return []
     pelvis, lowest, feet = joints[:, Joint.PELVIS, 1], joints[..., 1].min(axis=1), joints[:, ANKLES + FEET]
     still = np.linalg.norm(np.gradient(feet, axis=0), axis=-1) * FPS < 0.4
@@ -65,8 +67,13 @@ def _hovering(joints: np.ndarray) -> list[Glitch]:
     glitches = []
     for (run,) in find_objects(label((lowest > 0.08) & ~standing)[0]):
         height = np.median(lowest[run])
-        drifts = height > 0.2 and pelvis[run].max() < 1.05 and np.ptp(pelvis[run]) > 0.18
-        if drifts and run.stop - run.start >= LONGEST_HOVER * FPS:
+        lies = np.median(np.abs(joints[run, Joint.NECK, 1] - pelvis[run])) < 0.25
+        if run.stop - run.start < longest or height < (0.15 if lies else 0.2) or pelvis[run].max() > 1.05:
+            continue
+        # A reflection would count the flight that opens a fall twice.
+        drift = np.ptp(median_filter(pelvis[run], longest + 1, mode="wrap"))
+        sinking = np.median(pelvis[run]) - pelvis[run.start : run.stop + longest].min()
+        if max(drift, sinking) > 0.14:
             cause = f"the body hovers {height:.2f} m above the floor"
             glitches += [Glitch(frame, cause) for frame in range(run.start, run.stop)]
     return glitches

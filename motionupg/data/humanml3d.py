@@ -4,12 +4,14 @@ import math
 import re
 from pathlib import Path
 
+import numpy as np
+
 from motionupg.body.skeleton import FPS
 from motionupg.data.splits import listed_splits
 from motionupg.data.takes import Findings, Label, Remark, Take, tidy
-from motionupg.formats.files import read_text
+from motionupg.formats.files import MAX_TYPED_MB, read_text
 
-_TIME = r"\s*(nan|-?\d+\.?\d*|)\s*"
+_TIME = r"\s*+(nan|-?\d++\.?\d*+|)\s*+"
 _CAPTION = re.compile(rf"(.*)#[^#]*#{_TIME}#{_TIME}", re.IGNORECASE)
 _MIRROR = re.compile(r"M(?=\d+$)")
 
@@ -21,15 +23,15 @@ def is_humanml3d(folder: Path) -> bool:
 def read_humanml3d(folder: Path, found: Findings) -> None:
     """Add a take for each clip that has features. A mirror belongs to its original's recording."""
     arrays = folder / ("new_joint_vecs" if (folder / "new_joint_vecs").is_dir() else "new_joints")
-    paths = {path.stem: path for path in arrays.glob("[!.]*.npy")}
-    texts = {path.stem: path for path in (folder / "texts").glob("[!.]*.txt")}
+    paths = {path.stem: path for path in arrays.glob("[!.]*.npy") if found.may_read(path)}
+    texts = {path.stem: path for path in (folder / "texts").glob("[!.]*.txt") if found.may_read(path)}
     listed = listed_splits(folder)
     splits = {_MIRROR.sub("", name): split for name, split in listed.items()} | listed
     for name in sorted({*paths, *texts, *listed}):
         recording = _MIRROR.sub("", name)
         split = splits.get(name) or splits.get(recording)
         if name not in paths:
-            found.skipped.append(Remark("no motion", f"{arrays / name}.npy does not exist"))
+            found.skipped.append(Remark("no motion", f"{arrays / name}.npy does not exist in the folder"))
         elif listed and not split:
             found.skipped.append(Remark("in no split", f"{paths[name]} is in none of train.txt, val.txt and test.txt"))
         else:
@@ -45,7 +47,7 @@ def read_captions(path: Path) -> list[Label]:
     """The whole clip's label, then one for each line that has times, as the standard evaluation counts them."""
     whole = Label(str(path))
     labels = [whole]
-    for number, line in enumerate(read_text(path).splitlines(), 1):
+    for number, line in enumerate(read_text(path, MAX_TYPED_MB).splitlines(), 1):
         match = _CAPTION.fullmatch(line)
         caption = tidy(match[1] if match else line)
         if not caption:
@@ -61,4 +63,4 @@ def read_captions(path: Path) -> list[Label]:
 def _seconds(text: str) -> float:
     """The published loader reads nan as 0, and rounds times down to a frame."""
     seconds = float(text or 0)
-    return 0.0 if math.isnan(seconds) else int(seconds * FPS) / FPS
+    return 0.0 if math.isnan(seconds) else float(np.trunc(seconds * FPS)) / FPS

@@ -8,11 +8,11 @@ import numpy as np
 
 from motionupg.body.skeleton import FPS
 from motionupg.data.dataset import GENERIC_CAPTIONS
-from motionupg.data.takes import Label, Remark, Take
+from motionupg.data.takes import Label, Remark, Take, storable
 from motionupg.formats.audio import AUDIO_RATE, FRAME_SAMPLES, read_audio
 from motionupg.formats.smpl import holds_smpl
 from motionupg.formats.take import RigOptions
-from motionupg.motion.motion import Motion
+from motionupg.motion.motion import TAKE_SUFFIXES, Motion
 
 LARGE_MISMATCH_SECONDS = 1.0
 
@@ -58,7 +58,7 @@ def _motion(take: Take, overrides: Mapping[str, Any]) -> Motion:
     if take.load:
         return Motion(take.load(take.path, RigOptions(**overrides)))
     suffix = take.path.suffix.lower()
-    if suffix != ".bvh":
+    if suffix not in TAKE_SUFFIXES:
         names = ("fps", "hands", "up", "body_model") if suffix == ".npz" and holds_smpl(take.path) else ("fps", "hands")
         overrides = {name: overrides.get(name) for name in names}
     return Motion.load(take.path, **overrides)
@@ -66,6 +66,6 @@ def _motion(take: Take, overrides: Mapping[str, Any]) -> Motion:
 
 def _with_own_words(label: Label, motion: Motion) -> Label:
     """A saved npz brings a caption and a plan, which stand where the folder gives none."""
-    captions = label.captions or ([motion.caption] if motion.caption else [])
-    plan = label.plan or (str(motion.plan) if motion.plan and not label.snippets else "")
+    captions = label.captions or ([storable(motion.caption)] if motion.caption else [])
+    plan = label.plan or (storable(str(motion.plan)) if motion.plan and not label.snippets else "")
     return replace(label, captions=captions, plan=plan)

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from motionupg.data.dataset import SOUNDS
 from motionupg.data.splits import split_named
-from motionupg.data.takes import Findings, Label, Remark, tidy
+from motionupg.data.takes import Findings, Label, Remark, storable, tidy
 from motionupg.formats.files import read_text
 from motionupg.motion.finemotion import from_template
 
@@ -34,7 +34,7 @@ _SPELLINGS = {
     "sound": "sound soundtype audiotype",
 }
 _COLUMNS = {spelling: column for column, spellings in _SPELLINGS.items() for spelling in spellings.split()}
-_TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d+\.?\d*(?:e[-+]?\d+)?|\.\d+) ?(?:s|secs?|seconds?)?", re.IGNORECASE)
+_TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d++\.?\d*(?:e[-+]?\d+)?|\.\d+) ?(?:s|secs?|seconds?)?", re.IGNORECASE)
 _NO_VALUE = ("", "nan", "null", "none", "n/a", "na", "-")
 
 Cells = list[tuple[str, Any]]
@@ -96,7 +96,7 @@ def _json_rows(path: Path) -> Iterator[tuple[int, Cells, str]]:
             continue
         try:
             row = json.loads(line, strict=False)
-        except (json.JSONDecodeError, RecursionError):
+        except (ValueError, RecursionError):
             row = None
         yield (number, list(row.items()), "") if isinstance(row, dict) else (number, [], "not a JSON object")
 
@@ -167,12 +167,12 @@ def _listed(value: Any) -> list[str]:
     if isinstance(value, str) and re.fullmatch(r"\[\s*(?:[\"'].*[\"'],?\s*)?\]", value.strip(), re.DOTALL):
         try:
             value = ast.literal_eval(value.strip())
-        except (ValueError, SyntaxError) as error:
+        except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError) as error:
             raise ValueError(f"cannot read the list {tidy(value)[:60]}") from error
     texts = value if isinstance(value, list) else [value]
     if not all(isinstance(text, str) for text in texts):
         raise ValueError(f"expected a text or a list of texts, not {str(value)[:60]}")
-    return texts
+    return list(map(storable, texts))
 
 
 def _texts(values: list[Any]) -> list[str]:

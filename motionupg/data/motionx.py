@@ -1,6 +1,5 @@
 """Motion-X: SMPL-X parameters with a caption for each clip."""
 
-import os
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -10,7 +9,7 @@ import numpy as np
 
 from motionupg.data.humanml3d import read_captions
 from motionupg.data.splits import listed_splits
-from motionupg.data.takes import Findings, Label, Remark, Take, files_under
+from motionupg.data.takes import Findings, Label, Remark, Take, files_under, spelled_out
 from motionupg.formats.arrays import read_npy
 from motionupg.formats.smpl import smpl_to_joints
 from motionupg.formats.take import RigOptions
@@ -27,9 +26,7 @@ _WIDTH, _POSES, _TRANS, _BETAS = 322, slice(0, 156), slice(309, 312), slice(312,
 def read_motionx(paths: Sequence[Path], found: Findings) -> set[Path]:
     """Add Motion-X's takes among `paths`, and return all the files that are Motion-X's."""
     motions = {
-        path: (Path(match[1]), match[2])
-        for path in paths
-        if (match := _MOTION.fullmatch(Path(os.path.normpath(path.absolute())).as_posix()))
+        path: (Path(match[1]), match[2]) for path in paths if (match := _MOTION.fullmatch(spelled_out(path).as_posix()))
     }
     lists = cache(listed_splits)
     for path, (root, name) in motions.items():
@@ -40,7 +37,7 @@ def read_motionx(paths: Sequence[Path], found: Findings) -> set[Path]:
         if lists(root) and not split:
             found.skipped.append(Remark("in no split", f"{path} is in none of train.txt, val.txt and test.txt"))
             continue
-        text = next((text for folder in _CAPTIONS if (text := root / folder / f"{name}.txt").is_file()), None)
+        text = next((text for folder in _CAPTIONS if found.may_read(text := root / folder / f"{name}.txt")), None)
         try:
             labels = read_captions(text) if text else [Label(str(path))]
         except ValueError as error:

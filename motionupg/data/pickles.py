@@ -1,12 +1,17 @@
 """Pickled NumPy arrays, read without running any code that the file names."""
 
+import io
 import pickle
+import pickletools
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from motionupg.formats.arrays import MAX_BYTES
+from motionupg.formats.arrays import MAX_MB
+from motionupg.formats.files import check_size
+
+MAX_OPCODES = 10_000
 
 
 class _Dtype:
@@ -56,15 +61,23 @@ class _Unpickler(pickle.Unpickler):
         return stand_in
 
 
+def _check_opcodes(data: bytes) -> None:
+    """The unpickler allocates whatever size or slot a file names, and deep nesting overflows its stack."""
+    for count, (opcode, argument, _) in enumerate(pickletools.genops(data)):
+        if max(count, int(argument or 0) if opcode.name.endswith("PUT") else 0) > MAX_OPCODES:
+            raise ValueError(f"it holds more than {MAX_OPCODES:,} items")
+
+
 def read_pickled_arrays(path: Path) -> dict[str, np.ndarray]:
     """The numbers and numeric arrays of a pickled dictionary."""
-    if path.stat().st_size > MAX_BYTES:
-        raise ValueError(f"{path}: the file holds more than {MAX_BYTES // 2**20} MB")
+    check_size(path, MAX_MB)
     try:
-        with path.open("rb") as file:
-            entries = _Unpickler(file, encoding="latin1").load().items()
+        data = path.read_bytes()
+        _check_opcodes(data)
+        entries = _Unpickler(io.BytesIO(data), encoding="latin1").load().items()
     # A damaged pickle can raise nearly anything.
     except Exception as error:
-        raise ValueError(f"{path} is not a pickled dictionary of NumPy arrays: {error}") from None
+        cause = " ".join(str(error).split())[:200]
+        raise ValueError(f"{path} is not a pickled dictionary of NumPy arrays: {cause}") from None
     numeric = {key: value.values if isinstance(value, _Array) else value for key, value in entries}
     return {key: np.asarray(value) for key, value in numeric.items() if isinstance(value, np.ndarray | int | float)}

@@ -82,5 +82,5 @@ def prepare(
 def _why_empty(sources: Sequence[Path], skipped: Sequence[Remark]) -> str:
     names = ", ".join(map(str, sources))
     if not skipped:
-        return f"no BVH, npy or npz files in {names}"
+        return f"no BVH, FBX, npy or npz files in {names}"
     return f"nothing usable in {names} ({len(skipped)} skipped): {skipped[0].message}"

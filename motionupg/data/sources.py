@@ -16,11 +16,11 @@ from motionupg.data.humanml3d import is_humanml3d, read_humanml3d
 from motionupg.data.metadata import METADATA_NAMES
 from motionupg.data.motionx import read_motionx
 from motionupg.data.splits import drawn_split, most_held_out
-from motionupg.data.takes import Findings, Remark, Take
+from motionupg.data.takes import Findings, Remark, Take, spelled_out
 from motionupg.formats.audio import AUDIO_SUFFIXES
 from motionupg.motion.motion import LOAD_SUFFIXES
 
-_OTHER_MOCAP = (".fbx", ".c3d", ".amc", ".glb", ".gltf", ".trc", ".pkl")
+_OTHER_MOCAP = (".c3d", ".amc", ".glb", ".gltf", ".trc", ".pkl")
 
 
 def find_takes(
@@ -72,18 +72,24 @@ def _read_source(source: Path, found: Findings, follow_links: bool, sound: str |
     elif source.suffix.lower() in LOAD_SUFFIXES:
         namesakes = source.parent.glob(f"{glob.escape(source.stem)}.*")
         beside = sorted(p for p in namesakes if p.stem == source.stem and p.suffix.lower() in (".txt", *AUDIO_SUFFIXES))
-        root, paths = source.parent, [path for path in (source, *beside) if path.is_file()]
+        root = source.parent
+        beside = [path for path in beside if not _barred(path, root.resolve(), found, follow_links)]
+        paths = [path for path in (source, *beside) if path.is_file()]
     elif is_finemotion(source):
         return [source]
     else:
-        hint = "give its folder" if source.name.lower() in METADATA_NAMES else "give a folder, or BVH, npy or npz files"
+        hint = (
+            "give its folder"
+            if source.name.lower() in METADATA_NAMES
+            else "give a folder, or BVH, FBX, npy or npz files"
+        )
         raise ValueError(f"{source} is not a motion file: {hint}")
     rest = [path for path in paths if not is_body_shape(path)]
     for reader in (read_beat2, read_aistpp, read_finedance, read_motionx):
         claimed = reader(rest, found)
         rest = [path for path in rest if path not in claimed]
     others = [path for path in rest if path.suffix.lower() in _OTHER_MOCAP]
-    found.skipped += [Remark("other format", f"{path}: export it as BVH") for path in others]
+    found.skipped += [Remark("other format", f"{path}: export it as BVH or FBX") for path in others]
     before = len(found.takes)
     read_folder(root, rest, found, sound)
     adopt_amass(found.takes[before:])
@@ -92,26 +98,41 @@ def _read_source(source: Path, found: Findings, follow_links: bool, sound: str |
 
 def _walk(folder: Path, root: Path, found: Findings, follow_links: bool) -> Iterator[Path]:
     """The files under a folder, in a fixed order. A HumanML3D folder is read on the way, and only its JSON returned."""
+    paths = _files_in(folder, root, found, follow_links)
     if is_humanml3d(folder):
+        # The walk comes first, since it finds the links that must not be read.
+        paths = iter([path for path in paths if path.suffix == ".json"])
         read_humanml3d(folder, found)
-        yield from sorted(folder.rglob("*.json"))
-        return
+    return paths
+
+
+def _files_in(folder: Path, root: Path, found: Findings, follow_links: bool) -> Iterator[Path]:
     if not os.access(folder, os.R_OK | os.X_OK):
         found.skipped.append(Remark("unreadable file", f"cannot read {folder}: permission denied"))
         return
     for path in sorted(folder.iterdir()):
-        if path.name.startswith(".") or path.name == "__MACOSX":
+        if path.name.startswith(".") or path.name == "__MACOSX" or _barred(path, root, found, follow_links):
             continue
-        if path.is_symlink() and not path.exists():
-            found.skipped.append(Remark("unreadable file", f"{path} is a link to nothing"))
-        elif path.is_symlink() and not follow_links and not path.resolve().is_relative_to(root):
-            found.skipped.append(Remark("link", f"{path} leads outside the folder; pass --follow-links to read it"))
-        elif path.is_dir():
+        if path.is_dir():
             loops = any(path.resolve() == above.resolve() for above in path.absolute().parents)
             if not (loops or (path.is_symlink() and path.resolve().is_relative_to(root))):
                 yield from _walk(path, root, found, follow_links)
         elif path.is_file():
             yield path
+
+
+def _barred(path: Path, root: Path, found: Findings, follow_links: bool) -> bool:
+    """Whether the path is a link that cannot or may not be followed, which is then reported."""
+    if not path.is_symlink():
+        return False
+    if not path.exists():
+        found.skipped.append(Remark("unreadable file", f"{path} is a link to nothing"))
+    elif not follow_links and not path.resolve().is_relative_to(root):
+        found.skipped.append(Remark("link", f"{path} leads outside the folder; pass --follow-links to read it"))
+    else:
+        return False
+    found.barred.add(spelled_out(path))
+    return True
 
 
 def _settle_splits(takes: Sequence[Take]) -> dict[str, str]:

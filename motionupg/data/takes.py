@@ -54,10 +54,10 @@ class Take:
     """The audio is meant to outlast the motion."""
 
     def expect_audio(self, path: Path, found: "Findings") -> None:
-        if path.is_file():
+        if found.may_read(path):
             self.audio = path
         else:
-            found.notes.append(Remark("kept without audio", f"{path} does not exist"))
+            found.notes.append(Remark("kept without audio", f"{path} does not exist in the folder"))
 
 
 class Remark(NamedTuple):
@@ -72,19 +72,38 @@ class Findings:
     takes: list[Take] = field(default_factory=list)
     skipped: list[Remark] = field(default_factory=list)
     notes: list[Remark] = field(default_factory=list)
+    barred: set[Path] = field(default_factory=set)
+    """The links that lead outside their source, as from `spelled_out`."""
+
+    def may_read(self, path: Path) -> bool:
+        """For a file that a reader knows by name, and that may be or lie under a barred link."""
+        return path.is_file() and not (self.barred and _lies_in(path, self.barred))
+
+
+def storable(text: str) -> str:
+    """Half an emoji in JSON, or a file's name that is not UTF-8, gives characters that no dataset can hold."""
+    return text.encode(errors="replace").decode()
 
 
 def tidy(text: str) -> str:
-    return " ".join(text.replace("\ufeff", " ").split())
+    return " ".join(storable(text).replace("\ufeff", " ").split())
+
+
+def spelled_out(path: Path) -> Path:
+    """Absolute and without dots, but with its links unresolved."""
+    return Path(os.path.normpath(path.absolute()))
 
 
 def folder_of(path: Path) -> Path:
-    """The folder that holds a file, with its names spelled out even if the path begins with dots."""
-    return Path(os.path.normpath(path.absolute())).parent
+    return spelled_out(path).parent
 
 
 def files_under(paths: Iterable[Path], places: Iterable[Path]) -> set[Path]:
     """Those of `paths` that are one of the absolute `places`, or lie in one."""
-    if not (places := set(places)):
-        return set()
-    return {path for path in paths if (full := folder_of(path) / path.name) in places or places & set(full.parents)}
+    places = set(places)
+    return {path for path in paths if places and _lies_in(path, places)}
+
+
+def _lies_in(path: Path, places: set[Path]) -> bool:
+    full = spelled_out(path)
+    return not places.isdisjoint((full, *full.parents))

@@ -1,19 +1,18 @@
 """NumPy files: .npy with joints or features, and .npz with joints, words and sound. Nothing is ever unpickled."""
 
 import zipfile
-import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tokenize import TokenError
 from typing import Any
 
 import numpy as np
 
 from motionupg.body.skeleton import FPS
 from motionupg.formats.audio import AUDIO_RATE
+from motionupg.formats.bvh import MAX_SECONDS
 
-MAX_BYTES = 256 * 2**20
+MAX_MB = 256
 _MAX_VALUE = 1e6
 
 
@@ -24,16 +23,22 @@ def _reading(path: Path) -> Iterator[None]:
     except FileNotFoundError:
         raise ValueError(f"{path} does not exist") from None
     except OSError as error:
-        raise ValueError(f"{path}: cannot be read: {error.strerror}") from None
-    except (ValueError, EOFError, MemoryError, TokenError, zipfile.BadZipFile, zlib.error):
+        raise ValueError(f"{path}: cannot be read: {error.strerror or 'it is damaged'}") from None
+    # Between them, NumPy's header parser and zipfile's decompressors raise nearly every kind of error.
+    except Exception:
         raise ValueError(
             f"{path}: not a plain {path.suffix} file: it is empty, cut off, of another format, or holds pickled objects"
         ) from None
 
 
 def _check_size(path: Path, size: int) -> None:
-    if size > MAX_BYTES:
-        raise ValueError(f"{path}: the file holds more than {MAX_BYTES // 2**20} MB")
+    if size > MAX_MB * 2**20:
+        raise ValueError(f"{path}: the file holds more than {MAX_MB} MB")
+
+
+def check_duration(frames: int, fps: float) -> None:
+    if frames / fps > MAX_SECONDS:
+        raise ValueError(f"the motion lasts longer than {MAX_SECONDS} s")
 
 
 def check_frames(array: np.ndarray, name: str) -> None:
@@ -43,11 +48,12 @@ def check_frames(array: np.ndarray, name: str) -> None:
 
 
 def read_npy(path: Path) -> np.ndarray:
+    """A read-only view of the file, so that one of the wrong shape or length is refused unread."""
     with _reading(path):
         # Mapping the file checks the header's claims against its size before anything is allocated.
         array = np.lib.format.open_memmap(path, mode="r")
     _check_size(path, array.nbytes)
-    return np.array(array)
+    return np.asarray(array)
 
 
 def npz_sizes(path: Path) -> dict[str, int]:

@@ -82,7 +82,7 @@ def _read_file(path: Path) -> tuple[np.ndarray, int]:
             _check_size(file.frames, file.samplerate, str(path))
             blocks = [np.zeros(0, np.float32)]
             while len(block := file.read(_BLOCK, dtype="float32", always_2d=True)):
-                blocks.append(block.mean(axis=1))
+                blocks.append(np.einsum("sc->s", block) / file.channels)
             return np.concatenate(blocks), file.samplerate
     except OSError as error:
         raise ValueError(f"cannot read {path}: {error.strerror}") from error
@@ -101,7 +101,9 @@ def _mono(samples: Any, rate: Any) -> np.ndarray:
     if array.shape[1] > _MAX_CHANNELS:
         raise ValueError(f"the audio has shape {np.shape(samples)}; at most {_MAX_CHANNELS} channels are read")
     _check_size(len(array), rate, "the audio")
-    wave = array.mean(axis=1, dtype=np.float32)
+    # What overflows is refused later, as infinite.
+    with np.errstate(over="ignore", invalid="ignore"):
+        wave = array.mean(axis=1, dtype=np.float32)
     if array.dtype.kind == "f":
         return wave
     if array.dtype.kind == "u":

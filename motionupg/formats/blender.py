@@ -6,6 +6,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from motionupg.formats.bvh import MAX_POSED_NODES
+
 SETTING = "MOTIONUPG_BLENDER"
 TIMEOUT_SECONDS = 1800
 _USUAL_PLACES = ("blender", "/Applications/Blender.app/Contents/MacOS/Blender")
@@ -43,6 +45,6 @@ def run_in_blender(script: Path, *arguments: object) -> None:
 
 def convert(source: Path, target: Path, fps: float = 0, unit: float = 1, up: str = "y") -> None:
     """From .glb or .bvh to .fbx, at this rate and with this unit and up axis; or from .fbx to .glb or .npz."""
-    run_in_blender(_SCRIPT, source.resolve(), target.resolve(), fps, unit, up.upper())
+    run_in_blender(_SCRIPT, source.resolve(), target.resolve(), fps, unit, up.upper(), MAX_POSED_NODES)
     if not target.is_file():
         raise ValueError("Blender finished without writing its file")

@@ -1,4 +1,4 @@
-"""Runs inside Blender, with the arguments SOURCE TARGET FPS UNIT UP after `--`. It cannot import this package."""
+"""Runs inside Blender, with the arguments SOURCE TARGET FPS UNIT UP LIMIT after `--`. It cannot import this package."""
 
 import sys
 from importlib import import_module
@@ -73,10 +73,12 @@ def write_fbx(target: Path, unit: float, up: str) -> None:
     )
 
 
-def write_poses(target: Path) -> None:
+def write_poses(target: Path, limit: int) -> None:
     """Each bone's world matrix at rest and in each frame. Blender's BVH exporter would drop the object's own motion."""
     scene, armature = bpy.context.scene, skeleton()
     bones, y_up = armature.pose.bones, Matrix.Rotation(-np.pi / 2, 4, "X")
+    if (scene.frame_end - scene.frame_start + 1) * len(bones) > limit:
+        raise ValueError(f"the take is too long: the limit is {limit:,} joints times frames; cut it into shorter ones")
     poses = []
     for frame in range(scene.frame_start, scene.frame_end + 1):
         scene.frame_set(frame)
@@ -91,7 +93,7 @@ def write_poses(target: Path) -> None:
     )
 
 
-def main(source: str, target: str, fps: str, unit: str, up: str) -> None:
+def main(source: str, target: str, fps: str, unit: str, up: str, limit: str) -> None:
     load(Path(source), float(fps))
     kind = Path(target).suffix.lower()
     if kind == ".fbx":
@@ -100,7 +102,7 @@ def main(source: str, target: str, fps: str, unit: str, up: str) -> None:
         skeleton()
         bpy.ops.export_scene.gltf(filepath=target, export_animations=False)
     else:
-        write_poses(Path(target))
+        write_poses(Path(target), int(limit))
 
 
 if __name__ == "__main__":

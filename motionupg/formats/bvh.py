@@ -4,25 +4,33 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from motionupg.body.rig import Rig
-from motionupg.formats.files import read_text
+from motionupg.formats.files import check_size, naming, read_text
 
-MAX_BYTES = 256 * 2**20
+MAX_MB = 256
+MAX_SECONDS = 3600
+MAX_POSED_NODES = 10_000_000
 MAX_NODES = 2000
 MAX_DEPTH = 100
 MAX_VALUE = 1e9
 _FRAMES_AT_ONCE = 1024
+_LONGEST_HEADER = 4 * 2**20
+_LONGEST_NUMBER = 1000
+# No humanoid has fewer, so a rig that does gets no more frames for it.
+_FEWEST_NODES = 13
 
 POSITIONS = ("Xposition", "Yposition", "Zposition")
 ROTATIONS = ("Xrotation", "Yrotation", "Zrotation")
 _SCALES = ("Xscale", "Yscale", "Zscale")
 
 _MOTION = re.compile(r"\bMOTION\s+Frames[\s:]++(\S++)\s++Frame\s*+Time[\s:]++(\S+)", re.IGNORECASE)
+_ROW = re.compile(r"\S[^\n]*")
 # A joint's name runs to the end of its line, since it may hold spaces.
 _STATEMENT = re.compile(
     r"(?P<open>\{)|(?P<close>\})|(?P<tip>End[ \t]*Site\b[^\n{]*)|(?:ROOT|JOINT)\b(?P<name>[^\n{]*)"
@@ -84,30 +92,58 @@ class Bvh:
         return places[:-1].transpose(2, 0, 1), axes[:-1].transpose(3, 0, 2, 1)
 
 
-def read_bvh(path: str | Path, or_rest_pose: bool = False) -> Bvh:
-    """With `or_rest_pose`, a file of no frames gives its rest pose as one."""
+class _Header(NamedTuple):
+    rig: Rig
+    channels: tuple[tuple[str, ...], ...]
+    frames: float
+    frame_time: float
+    end: int
+    """Where in the text the frames begin."""
+
+
+def read_bvh(path: str | Path, or_rest_pose: bool = False, fps: float | None = None) -> Bvh:
+    """With `or_rest_pose`, a file of no frames gives its rest pose as one. `fps` is only for the limit on length."""
     path = Path(path)
-    if path.is_file() and path.stat().st_size > MAX_BYTES:
-        raise ValueError(f"{path}: the file is larger than {MAX_BYTES // 2**20} MB; cut the take into shorter ones")
-    text = read_text(path)
-    try:
+    check_size(path, MAX_MB, "; cut the take into shorter ones")
+    text = read_text(path, first=_LONGEST_HEADER)
+    if len(text) == _LONGEST_HEADER:
+        with naming(path):
+            header = _parse_header(text)
+            check_length(header.frames, len(header.rig.names), 1 / fps if fps else header.frame_time)
+        text = read_text(path)
+    with naming(path):
         return parse_bvh(text, or_rest_pose)
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
 
 
-def parse_bvh(text: str, or_rest_pose: bool = False) -> Bvh:
+def check_length(frames: float, nodes: int, frame_time: float) -> None:
+    # Frame times are rounded in files, and an hour must not be refused for that.
+    if frames * frame_time > MAX_SECONDS * (1 + 1e-4) or frames * nodes > MAX_POSED_NODES:
+        raise ValueError(
+            f"the take is too long: {frames * frame_time:.0f} s of {nodes} joints at {frame_time:g} s a frame, where "
+            f"the limits are {MAX_SECONDS} s and {MAX_POSED_NODES:,} joints times frames; cut it into shorter ones"
+        )
+
+
+def _parse_header(text: str) -> _Header:
     if not text or text.isspace():
         raise ValueError("the file is empty")
     if not re.search(r"\b(HIERARCHY|ROOT)\b", text[:4096], re.IGNORECASE):
         raise ValueError("not a BVH file: it does not begin with HIERARCHY")
-    motion = _MOTION.search(text)
+    motion = _MOTION.search(text, endpos=_LONGEST_HEADER)
     if motion is None:
         raise ValueError("the file is cut off, or lacks its MOTION, Frames and Frame Time lines")
     rig, channels = _parse_hierarchy(text[: motion.start()])
-    count, frame_time = _number(motion[1], "Frames"), _number(motion[2], "Frame Time")
-    rows = [row for row in text[motion.end() :].splitlines() if row and not row.isspace()]
-    width = sum(map(len, channels))
+    return _Header(rig, channels, _number(motion[1], "Frames"), _number(motion[2], "Frame Time"), motion.end())
+
+
+def parse_bvh(text: str, or_rest_pose: bool = False) -> Bvh:
+    rig, channels, count, frame_time, start = _parse_header(text)
+    width, most = sum(map(len, channels)), MAX_POSED_NODES // max(len(rig.names), _FEWEST_NODES)
+    rows = [row[0] for row in islice(_ROW.finditer(text, start), most + 1)]
+    if len(rows) > most:
+        raise ValueError(f"the take is too long: this rig may have {most:,} frames; cut it into shorter ones")
+    if width and max(map(len, rows), default=0) > width * _LONGEST_NUMBER:
+        raise ValueError(f"a line is far too long for the rig's {width} channels; each frame needs a line of its own")
     if or_rest_pose and width and not rows and not count:
         return rest_frame(rig, channels, frame_time)
     if not rows or not width:

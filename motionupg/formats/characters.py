@@ -9,6 +9,8 @@ from motionupg.body.naming import read_name
 from motionupg.body.rig import Rig
 from motionupg.formats.blender import convert
 from motionupg.formats.bvh import POSITIONS, Bvh, read_bvh
+from motionupg.formats.files import check_size, naming
+from motionupg.formats.glb import MAX_MB
 from motionupg.formats.glb_rig import SkinnedGlb
 from motionupg.formats.take import RigOptions, Take, import_bvh
 
@@ -25,15 +27,14 @@ def load_character(path: Path, joint_map: Mapping[str, str] | str | Path | None 
     if not path.is_file():
         raise ValueError(f"the rig {path} does not exist")
     bvh = read_bvh(path, or_rest_pose=True) if path.suffix.lower() == ".bvh" else None
-    try:
+    check_size(path, MAX_MB)
+    with naming(path):
         if bvh is not None:
             # Only the shape of a rig matters here, so its Frame Time need not be believable.
             fps = None if len(bvh.values) > 1 else 1
             return Character(_matched(bvh, RigOptions(joint_map, fps=fps, hands=False)), None)
         skin = _read_skin(path)
         return Character(_matched(skin.bvh, RigOptions(joint_map, up="y", hands=False)), skin)
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
 
 
 def _read_skin(path: Path) -> SkinnedGlb:

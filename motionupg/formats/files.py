@@ -9,11 +9,22 @@ from typing import Any
 
 import yaml
 
+MAX_TEXT_MB = 2048
+MAX_TYPED_MB = 4
+"""For what a person types: a plan, one take's captions, a joint map, a config."""
 
-def read_text(path: str | Path) -> str:
-    """The text of a UTF-8 file, without its byte order mark and with plain line ends."""
+
+def check_size(path: Path, megabytes: int, advice: str = "") -> None:
+    if path.is_file() and path.stat().st_size > megabytes * 2**20:
+        raise ValueError(f"{path}: the file is larger than {megabytes:,} MB{advice}")
+
+
+def read_text(path: str | Path, megabytes: int = MAX_TEXT_MB, first: int = -1) -> str:
+    """The text of a UTF-8 file, or its `first` characters, without a byte order mark and with plain line ends."""
     try:
-        return Path(path).read_text(encoding="utf-8-sig")
+        check_size(Path(path), megabytes)
+        with Path(path).open(encoding="utf-8-sig") as file:
+            return file.read(first)
     except UnicodeDecodeError as error:
         raise ValueError(f"{path} is not UTF-8 text (at byte {error.start}); save it as UTF-8") from error
     except FileNotFoundError as error:
@@ -22,22 +33,32 @@ def read_text(path: str | Path) -> str:
         raise ValueError(f"cannot read {path}: {error.strerror}") from error
 
 
-def read_json(path: str | Path) -> Any:
+def read_json(path: str | Path, megabytes: int = MAX_TEXT_MB) -> Any:
+    text = read_text(path, megabytes)
     try:
-        return json.loads(read_text(path))
-    except (json.JSONDecodeError, RecursionError) as error:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
         raise ValueError(f"{path} is cut off or is not valid JSON: {error}") from error
 
 
 def read_yaml(path: str | Path) -> Any:
-    return parse_yaml(read_text(path), path)
+    return parse_yaml(read_text(path, MAX_TYPED_MB), path)
 
 
 def parse_yaml(text: str, origin: object) -> Any:
     try:
         return yaml.safe_load(text)
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, RecursionError) as error:
         raise ValueError(f"{origin} is not valid YAML: {error}") from error
+
+
+@contextmanager
+def naming(path: str | Path) -> Iterator[None]:
+    """Put the file's name before any refusal."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
 
 
 @contextmanager

@@ -11,9 +11,10 @@ import numpy as np
 
 from motionupg.body.turns import to_quaternions
 
-MAX_BYTES = 1024 * 2**20
+MAX_MB, MAX_JSON_MB = 1024, 64
 VERTICES, INDICES = 34962, 34963
 
+_LISTS = ("accessors", "buffers", "bufferViews", "nodes", "skins")
 _COMPONENTS = {"uint8": 5121, "uint16": 5123, "float32": 5126}
 _TYPES = {(): "SCALAR", (3,): "VEC3", (4,): "VEC4", (4, 4): "MAT4"}
 
@@ -65,17 +66,22 @@ class Glb:
 
 
 def read_glb(path: Path) -> Glb:
-    if path.stat().st_size > MAX_BYTES:
-        raise ValueError(f"the file is larger than {MAX_BYTES // 2**20} MB")
     data = path.read_bytes()
     if len(data) < 20 or data[:8] != b"glTF\2\0\0\0":
         raise ValueError("not a binary glTF 2 file")
     size, text_size = struct.unpack_from("<II", data, 8)
     if len(data) < max(size, 20 + text_size):
         raise ValueError("the file is cut off")
+    if text_size > MAX_JSON_MB * 2**20:
+        raise ValueError(f"the file's JSON is larger than {MAX_JSON_MB} MB")
     try:
         document = json.loads(data[20 : 20 + text_size])
+        # Python reads NaN and 1e400, but they are not JSON and could not be written again.
+        json.dumps(document, allow_nan=False)
     except (ValueError, RecursionError):
         raise ValueError("the file's JSON is damaged") from None
+    lists = [document.get(name, []) for name in _LISTS] if isinstance(document, dict) else [None]
+    if not all(isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries) for entries in lists):
+        raise ValueError("the file's JSON is not laid out as glTF's")
     binary_size = int.from_bytes(data[20 + text_size : 24 + text_size], "little")
     return Glb(document, bytearray(data[28 + text_size : 28 + text_size + binary_size]))

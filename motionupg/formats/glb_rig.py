@@ -1,5 +1,6 @@
 """A user's skinned GLB as a rig to be posed. Everything in the file but its animations is kept."""
 
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -7,11 +8,11 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from motionupg.body.kinematics import pose_chain
-from motionupg.body.rotations import length
+from motionupg.body.rotations import TINY, length
 from motionupg.body.skeleton import FPS
 from motionupg.formats.animation import Animation
 from motionupg.formats.bones import bones_to_bvh
-from motionupg.formats.bvh import MAX_DEPTH, MAX_NODES
+from motionupg.formats.bvh import MAX_DEPTH, MAX_NODES, MAX_VALUE
 from motionupg.formats.glb import Glb, read_glb
 
 _NO_NODE = -1
@@ -24,7 +25,7 @@ class SkinnedGlb:
         self.glb = read_glb(path)
         try:
             self._read_skeleton(self.glb.document)
-        except (KeyError, IndexError, TypeError, AttributeError):
+        except (KeyError, IndexError, TypeError):
             raise ValueError("the file's nodes or skins are damaged") from None
 
     def _read_skeleton(self, document: dict[str, Any]) -> None:
@@ -35,13 +36,18 @@ class SkinnedGlb:
             raise ValueError("the file keeps its data in another file; export it as one self-contained GLB")
         nodes = document["nodes"]
         self._parent = {child: node for node, entry in enumerate(nodes) for child in entry.get("children", [])}
-        if len(joints) > MAX_NODES:
-            raise ValueError(f"the rig has more than {MAX_NODES} joints")
-        lineages = [self._lineage(joint) for joint in joints]
+        if not all(type(node) is int and 0 <= node < len(nodes) for node in (*joints, *self._parent)):
+            raise ValueError("the file's nodes or skins are damaged: they name a node that it does not have")
+        # Enough to tell that there are too many.
+        lineages = [self._lineage(joint) for joint in islice(joints, 2 * MAX_NODES)]
         used = sorted({lineage[: k + 1] for lineage in lineages for k in range(len(lineage))})
+        if len(used) > 2 * MAX_NODES:
+            raise ValueError(f"the rig has more than {MAX_NODES} joints")
         self._world = {_NO_NODE: np.eye(4)}
         for *_, parent, node in used[1:]:
             self._world[node] = self._world[parent] @ _matrix(nodes[node])
+            if np.abs(self._world[node]).max() > MAX_VALUE:
+                raise ValueError("a joint's position or scale is absurdly large")
         # Sorted lineages are in depth-first order. The rig starts at the last node that all the joints share.
         shared = max(k for k in range(min(map(len, lineages))) if len({lineage[k] for lineage in lineages}) == 1)
         bones = [lineage[-1] for lineage in used[shared:] if lineage[-1] != _NO_NODE]
@@ -82,13 +88,21 @@ class SkinnedGlb:
 
 
 def _matrix(node: dict[str, Any]) -> np.ndarray:
-    matrix = np.array(node.get("matrix", np.eye(4)), dtype=float).reshape(4, 4).T
-    if "matrix" not in node:
-        matrix[:3, :3] = Rotation.from_quat(node.get("rotation", (0, 0, 0, 1))).as_matrix() * node.get("scale", 1)
-        matrix[:3, 3] = node.get("translation", 0)
-    if not np.isfinite(matrix).all():
-        raise ValueError("a joint's position is not a finite number")
+    if "matrix" in node:
+        return _numbers(node, "matrix", np.eye(4).ravel().tolist()).reshape(4, 4).T
+    matrix, quaternion = np.eye(4), _numbers(node, "rotation", [0, 0, 0, 1])
+    if length(quaternion) < TINY:
+        raise ValueError("a node's rotation is all zeros")
+    matrix[:3, :3] = Rotation.from_quat(quaternion).as_matrix() * _numbers(node, "scale", [1, 1, 1])
+    matrix[:3, 3] = _numbers(node, "translation", [0, 0, 0])
     return matrix
+
+
+def _numbers(node: dict[str, Any], name: str, default: list[float]) -> np.ndarray:
+    values = node.get(name, default)
+    if len(values) != len(default) or not all(abs(value) <= MAX_VALUE for value in values):
+        raise ValueError(f"a node's {name} is not {len(default)} usable numbers")
+    return np.array(values, dtype=float)
 
 
 def _split_matrix(node: dict[str, Any]) -> None:

@@ -24,9 +24,10 @@ from motionupg.body.skeleton import (
 )
 from motionupg.body.space import find_up, sample_poses, upright_axes
 from motionupg.body.transforms import resample, start_at_origin
-from motionupg.formats.arrays import check_frames, npz_sizes, read_npz
+from motionupg.formats.arrays import check_duration, check_frames, npz_sizes, read_npz
 from motionupg.formats.body_model import GENERIC_BODY, SMPL_JOINTS, load_body_model
-from motionupg.formats.take import MAX_SECONDS, RigOptions, with_fingers
+from motionupg.formats.files import naming
+from motionupg.formats.take import RigOptions, with_fingers
 
 _MATCH = {joint: int(joint) for joint in Joint}
 _FINGER_MATCH = {joint: joint for joint in FINGERS.ravel().tolist()}
@@ -90,10 +91,8 @@ def holds_smpl(path: Path) -> bool:
 def load_smpl(path: Path, options: RigOptions) -> np.ndarray:
     """An AMASS or BEAT2 style .npz -> joints. Of the options, fps, up, hands and body_model count."""
     arrays = read_npz(path, _KEYS)
-    try:
+    with naming(path):
         return _arrays_to_joints(arrays, set(npz_sizes(path)), options)
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
 
 
 def _arrays_to_joints(arrays: Mapping[str, np.ndarray], members: set[str], options: RigOptions) -> np.ndarray:
@@ -103,7 +102,10 @@ def _arrays_to_joints(arrays: Mapping[str, np.ndarray], members: set[str], optio
     rates = [arrays[name].tolist() for name in _RATE_KEYS if name in arrays]
     if not (options.fps or rates):
         raise ValueError("it holds SMPL poses, but no mocap_frame_rate; give the frame rate as fps")
-    poses = arrays["poses"] if "poses" in arrays else np.hstack([arrays[name] for name in names])
+    pieces = [arrays[name] for name in names]
+    if len(pieces) > 1 and any(p.dtype.kind not in "fiu" or p.shape[:-1] != pieces[0].shape[:1] for p in pieces):
+        raise ValueError(f"{', '.join(names)} must be numbers, with one row for each frame")
+    poses = np.hstack(pieces) if len(pieces) > 1 else pieces[0]
     beat2 = {"model", "expressions"} <= members
     amass = not {"dmpls", "surface_model_type"}.isdisjoint(members)
     return smpl_to_joints(
@@ -123,8 +125,7 @@ def _numbers(values: ArrayLike, name: str, fps: float) -> np.ndarray:
     array = np.asarray(values)
     if array.dtype.kind not in "fiu" or array.ndim < 2 or not array.size:
         raise ValueError(f"{name} must be numbers, one row a frame, not {array.dtype} of shape {array.shape}")
-    if len(array) / fps > MAX_SECONDS:
-        raise ValueError(f"the motion lasts longer than {MAX_SECONDS} s")
+    check_duration(len(array), fps)
     check_frames(array, name)
     return array.astype(np.float64)
 

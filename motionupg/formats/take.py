@@ -16,12 +16,11 @@ from motionupg.body.rotations import Y, in_axes
 from motionupg.body.skeleton import BODY_JOINT_COUNT, FPS, HAND_JOINT_NAMES, WRISTS, Joint
 from motionupg.body.space import UNITS, UP_AXES, find_axes, find_unit, find_up, sample_poses, starts_with_rest_pose
 from motionupg.body.transforms import facing, resample, start_at_origin
-from motionupg.formats.bvh import Bvh, read_bvh
+from motionupg.formats.bvh import MAX_SECONDS as MAX_SECONDS
+from motionupg.formats.bvh import Bvh, check_length, read_bvh
 from motionupg.formats.bvh_export import exported_nodes
-from motionupg.formats.files import read_json
+from motionupg.formats.files import MAX_TYPED_MB, naming, read_json
 
-MAX_SECONDS = 3600
-MAX_POSED_NODES = 10_000_000
 FPS_RANGE = (1, 2000)
 FIRST_FRAME_CHOICES = ("auto", "keep", "drop")
 
@@ -76,7 +75,7 @@ def _metres(unit: str | float) -> float:
 
 
 def _joint_map(source: Mapping[str, str] | str | Path) -> dict[str, str]:
-    pairs = read_json(source) if isinstance(source, str | Path) else source
+    pairs = read_json(source, MAX_TYPED_MB) if isinstance(source, str | Path) else source
     if not isinstance(pairs, Mapping):
         raise ValueError('the joint map must pair our names with the rig\'s, as in {"left_wrist": "Hand_L"}')
     return dict(pairs)
@@ -121,21 +120,15 @@ class Take:
 
 def load_take(path: str | Path, options: RigOptions | None = None) -> tuple[np.ndarray, Take]:
     """The joints (frames, 22 or 52, 3) at 20 fps, on the floor, starting at the origin facing +Z; and their source."""
-    bvh = read_bvh(path)
-    try:
-        return import_bvh(bvh, options or RigOptions())
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
+    options = options or RigOptions()
+    bvh = read_bvh(path, fps=options.fps)
+    with naming(path):
+        return import_bvh(bvh, options)
 
 
 def import_bvh(bvh: Bvh, options: RigOptions) -> tuple[np.ndarray, Take]:
-    fps = options.fps or _frame_rate(bvh)
-    frames, nodes = len(bvh.values), len(bvh.rig.names)
-    if frames / fps > MAX_SECONDS or frames * nodes > MAX_POSED_NODES:
-        raise ValueError(
-            f"the take is too long: {frames / fps:.0f} s of {nodes} joints, where the limits are {MAX_SECONDS} s and "
-            f"{MAX_POSED_NODES:,} joints times frames; cut it into shorter ones"
-        )
+    fps, frames = options.fps or _frame_rate(bvh), len(bvh.values)
+    check_length(frames, len(bvh.rig.names), 1 / fps)
     if options.first_frame == "drop" and frames == 1:
         raise ValueError("the take has only the one frame that was to be dropped")
     places, turns = bvh.pose()

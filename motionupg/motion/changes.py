@@ -2,15 +2,16 @@
 
 import math
 import re
+import sys
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from motionupg.body.parts import PART_NAMES
 from motionupg.body.skeleton import FPS
-from motionupg.formats.take import MAX_SECONDS
+from motionupg.formats.bvh import MAX_SECONDS
 from motionupg.motion.instructions import at_rest, checked_parts, forbidden, forbids_lowering, parts_moved
 from motionupg.motion.plan import SNIPPET_SECONDS, Line, Plan
 
@@ -65,7 +66,7 @@ def _joined(lines: list[Line]) -> list[Line]:
 
 def frames_in(seconds: Any, name: str) -> int:
     """A length that a caller gave, in frames."""
-    if not (isinstance(seconds, Real) and 1 / FPS <= float(seconds) <= MAX_SECONDS):
+    if not (isinstance(seconds, Real) and 1 / FPS <= cast(float, seconds) <= MAX_SECONDS):
         raise ValueError(f"{name} must be from {1 / FPS:g} to {MAX_SECONDS} seconds, not {seconds!r}")
     return round(float(seconds) * FPS)
 
@@ -120,7 +121,7 @@ def _wanted(text: str, frames: int) -> Plan:
 def _frame(seconds: Any, name: str, default: int, length: int) -> int:
     if seconds is None:
         return default
-    if not isinstance(seconds, Real) or not math.isfinite(seconds):
+    if not isinstance(seconds, Real) or not abs(seconds) <= sys.float_info.max / FPS:
         raise ValueError(f"the {name} must be a time in seconds, not {seconds!r}")
     if float(seconds) < 0 or round(float(seconds) * FPS) > length:
         raise ValueError(f"the {name}, {seconds:g} s, is outside the clip, which runs from 0 to {length / FPS:g} s")

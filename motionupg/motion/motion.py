@@ -14,20 +14,21 @@ from motionupg.body.loops import SHORTEST_CYCLE, close_cycle, find_cycle, withou
 from motionupg.body.rotations import length
 from motionupg.body.skeleton import FPS, JOINT_COUNTS, Joint
 from motionupg.body.transforms import mirror_joints, resample
-from motionupg.formats.arrays import check_frames, read_npy, read_npz, write_npz
+from motionupg.formats.arrays import check_duration, check_frames, read_npy, read_npz, write_npz
 from motionupg.formats.audio import AUDIO_RATE, read_audio
 from motionupg.formats.bvh_rig import retake
 from motionupg.formats.export import SAVE_SUFFIXES as SAVE_SUFFIXES
 from motionupg.formats.export import Export
 from motionupg.formats.fbx import load_fbx
-from motionupg.formats.files import check_suffix, replacing
+from motionupg.formats.files import check_suffix, naming, replacing
 from motionupg.formats.player import player_html
 from motionupg.formats.smpl import holds_smpl, load_smpl
-from motionupg.formats.take import MAX_SECONDS, RigOptions, Take, choose_hands, load_take
+from motionupg.formats.take import RigOptions, Take, choose_hands, load_take
 from motionupg.motion.plan import Plan
 from motionupg.motion.words import mirror_words
 
-LOAD_SUFFIXES = (".bvh", ".npy", ".npz")
+TAKE_SUFFIXES = (".bvh", ".fbx")
+LOAD_SUFFIXES = (*TAKE_SUFFIXES, ".npy", ".npz")
 _SHAPES: dict[str, list[tuple[int, ...]]] = {
     "joints": [(count, 3) for count in JOINT_COUNTS],
     "features": [(width,) for width in WIDTHS],
@@ -70,12 +71,12 @@ class Motion:
         fps and hands; SMPL parameters also take up and body_model.
         """
         path = Path(path)
-        suffix = check_suffix(path, (*LOAD_SUFFIXES, ".fbx"), "read")
+        suffix = check_suffix(path, LOAD_SUFFIXES, "read")
         known = [field.name for field in fields(RigOptions)]
         if unknown := overrides.keys() - known:
             raise ValueError(f"{min(unknown)} is not an override; they are {', '.join(known)}")
         options = RigOptions(**overrides)
-        if suffix in (".bvh", ".fbx"):
+        if suffix in TAKE_SUFFIXES:
             joints, take = (load_take if suffix == ".bvh" else load_fbx)(path, options)
             motion = cls(joints)
             motion.take = take
@@ -89,16 +90,16 @@ class Motion:
         if options != usable:
             raise ValueError(f"{path}: of the overrides, only fps and hands apply to a {suffix} file")
         arrays = read_npz(path) if suffix == ".npz" else {"joints": read_npy(path)}
-        try:
+        with naming(path):
             return cls._from_arrays(arrays, options.fps)._with_hands(options.hands)
-        except ValueError as error:
-            raise ValueError(f"{path}: {error}") from None
 
     @classmethod
     def _from_arrays(cls, arrays: dict[str, np.ndarray], fps: float | None) -> "Motion":
         array = arrays.get("joints", arrays.get("features"))
         if array is None:
             raise ValueError(f"it holds neither joints nor features, only {', '.join(arrays) or 'nothing'}")
+        fps = fps or RigOptions(fps=arrays.get("fps", np.array(FPS)).tolist()).fps or FPS
+        check_duration(len(np.atleast_1d(array)), fps)
         plan, caption = str(arrays.get("plan", "")), str(arrays.get("caption", ""))
         audio = (
             read_audio((arrays["audio"], arrays["audio_rate"].tolist()))
@@ -121,9 +122,6 @@ class Motion:
             twin = cls.from_features(stored)
             if np.allclose(twin.joints, motion.joints, atol=1e-4):
                 motion.features = twin.features
-        fps = fps or RigOptions(fps=arrays.get("fps", np.array(FPS)).tolist()).fps or FPS
-        if len(motion) / fps > MAX_SECONDS:
-            raise ValueError(f"the motion lasts longer than {MAX_SECONDS} s")
         return motion if fps == FPS else cls(resample(motion.joints, fps, FPS), plan, caption, audio)
 
     def _with_hands(self, hands: bool | None) -> "Motion":

@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from motionupg.body.skeleton import FPS
@@ -15,6 +15,7 @@ from motionupg.motion.words import mirror_words
 SNIPPET_SECONDS = 0.5
 SNIPPET_FRAMES = round(SNIPPET_SECONDS * FPS)
 MAX_CHARACTERS = 1_000_000
+MAX_CHARACTERS_AT_ONCE = 20_000
 
 _BULLET = re.compile(r"^(?:[-*+\u2022\u2013\u2014\u25e6\u00b7] |\u2022|\(?\d+[.)] (?=\S)|[Ss]tep \d+[:.] (?=[\[(]?\d))")
 _STRING = r'"(?:[^"\\]|\\["\\])*"'
@@ -101,15 +102,21 @@ class Plan:
 
         A line's ends go to the nearest snippet boundaries. A line too short for that takes the snippet of its middle.
         """
-        held: list[list[str]] = [[] for _ in range(count)]
+        held: list[dict[str, None]] = [{} for _ in range(count)]
+        spans, changes = [], [0] * (count + 1)
         for start, end, text in self.lines:
             first, last = (math.floor(time / SNIPPET_SECONDS + 0.5) for time in (start, end))
             if first >= min(last, count):
                 first = int((start + min(end, max(start, count * SNIPPET_SECONDS))) / 2 / SNIPPET_SECONDS)
                 last = first + 1
+            spans.append((first, last, text))
+            changes[min(first, count)] += len(text) + len(", ")
+            changes[min(last, count)] -= len(text) + len(", ")
+        if max(accumulate(changes)) > MAX_CHARACTERS_AT_ONCE:
+            raise ValueError(f"the plan says more than {MAX_CHARACTERS_AT_ONCE:,} characters of one moment")
+        for first, last, text in spans:
             for texts in held[first:last]:
-                if text not in texts:
-                    texts.append(text)
+                texts[text] = None
         return [", ".join(texts) for texts in held]
 
     def _retimed(self, lines: Iterable[tuple[float, float, str]]) -> "Plan":
@@ -153,7 +160,8 @@ def _read_row(row: str, duration: float | None) -> Iterator[Line | str]:
         text = json.loads(quoted[3], strict=False)
         yield _within(float(quoted[1]), float(quoted[2]), text, row, duration) if quoted[1] else text
         return
-    entries: list[Line | str] = []
+    # Words after a semicolon belong to the line before them, or else to the row's prose.
+    entries: list[tuple[Line | None, list[str]]] = [(None, [])]
     for piece in NEXT_TIME.sub(";", row).split(";"):
         typed = _BULLET.sub("", piece.replace("**", "").strip())
         try:
@@ -161,15 +169,13 @@ def _read_row(row: str, duration: float | None) -> Iterator[Line | str]:
         except ValueError as error:
             raise _refusal(typed, str(error)) from None
         if timed:
-            entries.append(_within(*timed, typed, duration))
-        elif typed and entries:
-            last = entries.pop()
-            entries.append(
-                last._replace(text=f"{last.text}; {typed}") if isinstance(last, Line) else f"{last}; {typed}"
-            )
+            line = _within(*timed, typed, duration)
+            entries.append((line, [line.text]))
         elif typed:
-            entries.append(typed)
-    yield from entries
+            entries[-1][1].append(typed)
+    for entry, texts in entries:
+        if texts:
+            yield entry._replace(text="; ".join(texts)) if entry else "; ".join(texts)
 
 
 def _within(start: float, end: float, text: str, typed: str, duration: float | None) -> Line:

@@ -54,6 +54,8 @@ class Timed(NamedTuple):
 
 def read_timed(entry: str, duration: float | None) -> Timed | None:
     """The span and the words of one entry with single spaces, or None if it is prose."""
+    if ":" not in entry and not re.search(r"\d", entry):
+        return None
     for pattern in _LEADING:
         match = pattern.fullmatch(entry)
         if match and _leads_with_a_time(match):

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -59,6 +60,14 @@ def test_a_folder_that_holds_anything_else_is_never_replaced(saved):
 def test_a_newer_format_is_refused_by_name(saved):
     (saved / "motionupg.json").write_text(json.dumps({"format_version": 99}))
     with pytest.raises(ValueError, match="format_version 99"):
+        load_prepared(saved)
+
+
+@pytest.mark.parametrize(("file", "name"), [("train/state.json", "data-00000.arrow"), ("dataset_dict.json", "train")])
+def test_a_dataset_cannot_name_files_outside_itself(saved, tmp_path, file, name):
+    other = shutil.copytree(saved, tmp_path / "other") / file
+    (saved / file).write_text(other.read_text().replace(name, (other.parent / name).as_posix()))
+    with pytest.raises(ValueError, match="outside"):
         load_prepared(saved)
 
 

@@ -50,3 +50,13 @@ def test_lying_on_a_bed_and_climbing_stairs_are_no_hovering():
     climbing = gliding(100)
     climbing[..., 1] += np.interp(np.arange(100), [10, 20, 40, 50, 70, 80], [0, 0.2, 0.2, 0.4, 0.4, 0.6])[:, None]
     assert find_glitches(lying(np.full(60, 0.6))) == find_glitches(climbing) == []
+
+
+def test_a_body_that_lies_level_in_the_air_and_then_sinks_to_the_floor_is_found():
+    assert "hovers" in str(find_glitches(lying(np.r_[np.full(60, 0.6), np.linspace(0.6, 0.05, 6)]))[0])
+
+
+def test_swimming_on_a_stool_and_a_fall_on_a_mat_are_no_hovering():
+    swimming = lying(0.6 + 0.1 * np.sin(2 * np.pi * np.arange(200) / 20))
+    falling = lying(np.maximum(1 - 4.9 * SECONDS**2, 0.5))
+    assert find_glitches(swimming) == find_glitches(falling) == []

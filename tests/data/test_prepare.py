@@ -1,9 +1,11 @@
 import json
+import shutil
 import subprocess
 import sys
 
 import numpy as np
 import pytest
+import soundfile
 from takes import gliding, rows_of, write_takes
 
 from motionupg.body.features import LAYOUT, features_to_joints
@@ -107,12 +109,12 @@ def test_bad_files_and_spans_are_reported_and_the_rest_kept(source):
     write_takes(source, short=4)
     np.save(source / "nan.npy", gliding(40) * np.nan)
     (source / "empty.bvh").touch()
-    (source / "rig.fbx").touch()
+    (source / "rig.glb").touch()
     spans = [{}, {"start": 1, "end": 1}, {"start": 0, "end": 40}, {"end": 1, "plan": "0-9s: wave"}]
     write_rows(source, {"file_name": "gone.bvh"}, *({"file_name": "a.npy", **span} for span in spans))
     rows, summary = prepared(source)
     assert (list(rows), len(summary.skipped)) == (["a"], 8)
-    for cause in ("short.npy", "NaN", "empty.bvh", "rig.fbx", "gone.bvh", "not after", "past the", "0-9s: wave"):
+    for cause in ("short.npy", "NaN", "empty.bvh", "rig.glb", "gone.bvh", "not after", "past the", "0-9s: wave"):
         assert cause in str(summary)
 
 
@@ -125,6 +127,64 @@ def test_nothing_outside_the_folder_is_read_unless_asked(source):
     assert list(rows) == ["a"]
     assert ["outside the folder" in remark.message for remark in summary.skipped] == [True] * 4
     assert sorted(prepared(source, follow_links=True)[0]) == ["a", "link"]
+
+
+def test_audio_and_captions_from_outside_the_folder_are_not_read(source):
+    secret = source.parent / "secret.txt"
+    secret.write_text("secret")
+    soundfile.write(source.parent / "secret.wav", np.zeros(48000), 24000)
+    (source / "a.txt").symlink_to(secret)
+    (source / "a.wav").symlink_to(source.parent / "secret.wav")
+    write_takes(source, b=40)
+    write_rows(source, {"file_name": "b.npy", "audio": "../secret.wav"})
+    for given in (source, source / "a.npy"):
+        prepare(given, source.parent / "out", sound="music")
+        assert [(row["captions"], row["audio"]) for row in rows_of(source.parent / "out").values()] == [([], b"")]
+
+
+@pytest.mark.parametrize("linked", ["texts", "texts/000001.txt"])
+def test_a_public_datasets_links_that_lead_outside_are_followed_only_if_asked(tmp_path, linked):
+    folder = write_takes(tmp_path / "HumanML3D" / "new_joints", **{"000001": 40}).parent
+    (tmp_path / "texts").mkdir()
+    (tmp_path / "texts" / "000001.txt").write_text("secret")
+    (folder / linked).parent.mkdir(exist_ok=True)
+    (folder / linked).symlink_to(tmp_path / linked)
+    rows, summary = prepared(folder)
+    assert (rows["000001"]["captions"], summary.skipped[0].kind) == ([], "link")
+    assert prepared(folder, follow_links=True)[0]["000001"]["captions"] == ["secret"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        pytest.param("b.txt", "runs#run/VERB#-1#2.0", id="a negative time"),
+        pytest.param("b.txt", f"runs#run/VERB#0#{'9' * 400}", id="an infinite time"),
+        pytest.param("metadata.csv", f"file_name,start\nb.npy,{'9' * 400}:00", id="infinite minutes"),
+        pytest.param("metadata.jsonl", f'{{"file_name": "a.npy"}}\n{{"end": {"9" * 5000}}}', id="a long integer"),
+    ],
+)
+def test_a_label_that_once_stopped_the_run_is_skipped_alone(source, name, text):
+    (write_takes(source, b=40) / name).write_text(text)
+    rows, summary = prepared(source)
+    assert "a" in rows
+    assert [name in message for _, message in summary.skipped] == [True]
+
+
+def test_half_an_emoji_in_a_caption_is_replaced(source):
+    write_rows(source, {"file_name": "a.npy", "caption": "waves \ud83d", "plan": "0-1s: wave \ud83d"})
+    row = prepared(source)[0]["a"]
+    assert (row["captions"], row["snippets"][0]) == (["waves ?"], "wave ?")
+
+
+@pytest.mark.skipif(not shutil.which("blender"), reason="no Blender")
+def test_an_fbx_is_a_take_unless_its_bvh_lies_beside_it(tmp_path):
+    motion = Motion(gliding(20))
+    shutil.copy(motion.save(tmp_path / "takes" / "walk.fbx"), tmp_path / "takes" / "run.FBX")
+    motion.save(tmp_path / "takes" / "run.bvh")
+    rows, summary = prepared(tmp_path / "takes", draft=True)
+    assert {name: row["captions"] for name, row in rows.items()} == {"walk": ["walk"], "run": ["run"]}
+    assert np.allclose(clip_features(rows["walk"])[:, LAYOUT.travel], motion.features[:, LAYOUT.travel], atol=1e-4)
+    assert "run.FBX" in str(summary)
 
 
 def test_a_run_with_nothing_usable_keeps_the_older_dataset(source):

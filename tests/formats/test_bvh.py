@@ -9,7 +9,6 @@ from rigs import bvh_text
 
 from motionupg.body.skeleton import JOINT_NAMES, Joint
 from motionupg.body.transforms import mirror_joints
-from motionupg.formats import bvh
 from motionupg.formats.bvh import parse_bvh, read_bvh, write_bvh
 from motionupg.formats.bvh_export import joints_to_bvh
 
@@ -98,14 +97,6 @@ def test_a_bad_file_is_refused_in_one_line_that_names_it_and_the_cause(tmp_path,
     with pytest.raises(ValueError, match=rf"bad\.bvh: .*{cause}") as refusal:
         read_bvh(path)
     assert "\n" not in str(refusal.value)
-
-
-def test_a_file_past_the_size_limit_is_refused_unread(tmp_path):
-    path = tmp_path / "huge.bvh"
-    with path.open("wb") as file:
-        file.truncate(bvh.MAX_BYTES + 1)
-    with pytest.raises(ValueError, match="larger than 256 MB"):
-        read_bvh(path)
 
 
 @pytest.mark.parametrize(

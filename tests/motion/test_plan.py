@@ -139,11 +139,21 @@ TEXTS = st.one_of(st.text(max_size=12), st.lists(PIECES, max_size=8).map("".join
 LINES = st.tuples(st.floats(0, 1e4), st.floats(0.01, 100), TEXTS).map(lambda a: (a[0], a[0] + a[1], a[2] + "x"))
 
 
-@settings(max_examples=300, deadline=None, database=None)
+@settings(max_examples=300, deadline=None, derandomize=True)
 @given(st.lists(LINES, max_size=3), TEXTS)
 def test_any_plan_reads_back_as_itself(lines, prose):
     plan = Plan(lines, prose)
     assert Plan.parse(str(plan)) == plan
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(st.lists(st.sampled_from(["", "walk", "turn left", "lift the right arm"]), max_size=12), st.integers(0, 12))
+def test_cropping_shifting_and_mirroring_a_plan_do_the_same_to_its_snippets(texts, cut):
+    plan, rest = Plan.from_snippets(texts), texts[cut:]
+    assert plan.crop(cut / 2, 6).snippets(len(rest)) == rest
+    assert plan.shift(cut / 2).snippets(cut + len(texts)) == [""] * cut + texts
+    other = {"turn left": "turn right", "lift the right arm": "lift the left arm"}
+    assert plan.mirror().snippets(len(texts)) == [other.get(text, text) for text in texts]
 
 
 def test_finemotion_texts_read_back_without_quotes(shared):
@@ -184,7 +194,7 @@ def test_each_snippet_has_all_that_holds_in_it():
 
 
 @given(st.floats(0, 4.9), st.floats(0.002, 0.4))
-@settings(deadline=None, database=None)
+@settings(deadline=None, derandomize=True)
 def test_a_line_shorter_than_a_snippet_lands_in_one_that_it_touches(start, length):
     plan = Plan([(start, start + length, "jump")])
     (index,) = [index for index, text in enumerate(plan.snippets(10)) if text]

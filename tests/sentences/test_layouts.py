@@ -3,12 +3,14 @@ from itertools import pairwise
 import numpy as np
 import pytest
 import tiny
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from motionupg.codecs.configuration import MotionTokenizerConfig
 from motionupg.motion.plan import Plan
 from motionupg.sentences.layouts import LAYOUTS
 from motionupg.sentences.tasks import INSTRUCTION_TUNING, PRETRAINING, TASKS
-from motionupg.sentences.vocabulary import MARKER_LANE, TEXT_LANE, Marker, Vocabulary
+from motionupg.sentences.vocabulary import ABSENT, ASKED, MARKER_LANE, TEXT_LANE, Marker, Vocabulary
 
 VOCABULARY = Vocabulary(MotionTokenizerConfig(), max_steps=50)
 BODY = VOCABULARY.body.lanes
@@ -83,3 +85,34 @@ def test_every_instruction_task_has_several_templates_that_take_braces_as_text()
     for name in INSTRUCTION_TUNING.keys() - PRETRAINING.keys():
         assert len(set(TASKS[name].templates)) >= 3
     assert TASKS["T2Mo"].instruction("{0} {x}", 1) == "Animate this: {0} {x}"
+
+
+@st.composite
+def clips(draw):
+    """Codes that all differ, for a body with or without hands, and a plan whose lines may lie anywhere."""
+    steps, lanes = draw(st.integers(1, 50)), draw(st.sampled_from([18, 20]))
+    codes = np.full((steps, 20), ABSENT)
+    codes[:, :lanes] = np.arange(steps * lanes).reshape(steps, lanes)
+    line = st.tuples(st.floats(0, 11), st.floats(0.01, 5), st.sampled_from(["walk", "raise the left hand"]))
+    return codes, Plan((start, start + length, text) for start, length, text in draw(st.lists(line, max_size=4)))
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(clip=clips(), ahead=st.booleans())
+def test_any_clips_codes_are_each_predicted_once_in_time_order_and_read_only_later(layouts, name, clip, ahead):
+    codes, plan = clip
+    vocabulary = Vocabulary(MotionTokenizerConfig(hands=True), max_steps=50)
+    layout, lanes = LAYOUTS[name](vocabulary, layouts[name].tokenizer), vocabulary.motion_lanes
+    future = np.where(codes[:5] == ABSENT, ABSENT, 1000) if ahead else None
+    sentence = layout.motion("walk", plan, codes, future)
+    labels, ids = sentence.labels[:, lanes], sentence.ids[:, lanes]
+    for lane, wanted in enumerate(codes.T):
+        assert labels[labels[:, lane] >= 0, lane].tolist() == wanted[wanted >= 0].tolist()
+    predicted_at = dict(zip(labels[labels >= 0], np.nonzero(labels >= 0)[0], strict=True))
+    read = (ids >= 0) & (ids < 1000)
+    assert all(predicted_at[code] < row for code, row in zip(ids[read], np.nonzero(read)[0], strict=True))
+    # Sampling builds its sentence before the codes are known, so they must not move anything.
+    asked = layout.motion("walk", plan, np.where(codes == ABSENT, ABSENT, ASKED), future)
+    assert np.array_equal(asked.labels == ASKED, sentence.labels >= 0)
+    assert np.array_equal(asked.ids[:, TEXT_LANE], sentence.ids[:, TEXT_LANE])
