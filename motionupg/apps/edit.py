@@ -16,7 +16,7 @@ from motionupg.apps.generate import (
     write_all,
 )
 from motionupg.apps.rig_options import add_rig_arguments, rig_overrides
-from motionupg.formats.files import read_text
+from motionupg.formats.files import MAX_TYPED_MB, read_text
 from motionupg.inference.asked_edits import JOIN_SECONDS, asked_edit, asked_insertion
 from motionupg.motion.motion import Motion
 
@@ -53,7 +53,7 @@ def run(args: Namespace) -> None:
         if path != args.out and path.exists() and any(map(path.samefile, sources)):
             raise ValueError(f"a variation would overwrite the input {path}; choose another output")
     span = {name: getattr(args, name) for name in ("start", "end", "parts", "insert", "delete")}
-    plan = read_text(args.plan_file) if args.plan_file else args.plan
+    plan = read_text(args.plan_file, MAX_TYPED_MB) if args.plan_file else args.plan
     # Each kind is checked before the model is loaded, which a slip in typing should not have to wait for.
     if second or args.extend is not None:
         unused = span | {"regenerate": args.regenerate, "duration": None if second else args.duration}

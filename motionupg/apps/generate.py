@@ -12,8 +12,8 @@ from motionupg.apps.export_options import OUTPUT_HELP, add_export_arguments, che
 from motionupg.apps.model_options import add_model_arguments, sampling
 from motionupg.formats.audio import read_audio
 from motionupg.formats.export import SMPL_SUFFIX
-from motionupg.formats.files import read_text
-from motionupg.formats.take import MAX_SECONDS
+from motionupg.formats.bvh import MAX_SECONDS
+from motionupg.formats.files import MAX_TYPED_MB, read_text
 from motionupg.motion.asking import checked_request
 
 MAX_VARIATIONS = 100
@@ -86,7 +86,7 @@ def write_all(motions: Sequence[Any], paths: Sequence[Path], seeds: Sequence[int
 
 def run(args: argparse.Namespace) -> None:
     paths, options = outputs(args), sampling_options(args)
-    plan = read_text(args.plan_file) if args.plan_file else args.plan
+    plan = read_text(args.plan_file, MAX_TYPED_MB) if args.plan_file else args.plan
     sound = args.music or args.speech
     # Loading a model takes seconds or minutes, which a slip in typing should not cost.
     checked_request(args.prompt, plan, args.duration, read_audio(sound) if sound else None, MAX_SECONDS)

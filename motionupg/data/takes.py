@@ -86,7 +86,7 @@ def storable(text: str) -> str:
 
 
 def tidy(text: str) -> str:
-    return " ".join(storable(text).replace("\ufeff", " ").split())
+    return " ".join(storable(text).replace("\ufeff", " ").replace("\0", " ").split())
 
 
 def spelled_out(path: Path) -> Path:

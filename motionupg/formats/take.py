@@ -16,7 +16,6 @@ from motionupg.body.rotations import Y, in_axes
 from motionupg.body.skeleton import BODY_JOINT_COUNT, FPS, HAND_JOINT_NAMES, WRISTS, Joint
 from motionupg.body.space import UNITS, UP_AXES, find_axes, find_unit, find_up, sample_poses, starts_with_rest_pose
 from motionupg.body.transforms import facing, resample, start_at_origin
-from motionupg.formats.bvh import MAX_SECONDS as MAX_SECONDS
 from motionupg.formats.bvh import Bvh, check_length, read_bvh
 from motionupg.formats.bvh_export import exported_nodes
 from motionupg.formats.files import MAX_TYPED_MB, naming, read_json

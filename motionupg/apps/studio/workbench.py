@@ -64,7 +64,7 @@ class Workbench:
 
     def drop(self, history: History, path: str) -> bool:
         """Open a take, or check a sound. Returns whether it is a sound."""
-        if check_suffix(path, (*LOAD_SUFFIXES, ".fbx", *AUDIO_SUFFIXES), "read") in AUDIO_SUFFIXES:
+        if check_suffix(path, (*LOAD_SUFFIXES, *AUDIO_SUFFIXES), "read") in AUDIO_SUFFIXES:
             read_audio(path)
             return True
         history.add(Step(Path(path).name, [Version(Motion.load(path, **self.overrides), Path(path).stem)]))
