@@ -8,7 +8,7 @@ from itertools import accumulate
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from motionupg.body.rotations import X, Y, Z, cross, dot, halfway, turn_about_y, unit
+from motionupg.body.rotations import LEVEL, X, Y, Z, cross, dot, halfway, turn_about_y, unit
 from motionupg.body.skeleton import BODY_JOINT_COUNT, CHAINS, FINGERS, HAND_JOINT_COUNT, HAND_PARENTS, KNUCKLES, Joint
 
 CONTACT_JOINTS = (Joint.LEFT_ANKLE, Joint.LEFT_FOOT, Joint.RIGHT_ANKLE, Joint.RIGHT_FOOT)
@@ -127,7 +127,7 @@ def joints_to_features(joints: np.ndarray) -> np.ndarray:
         "turn": np.diff(to_local) / 2,
         "travel": turn_about_y(steps[:, Joint.PELVIS], following)[:, ::2],
         "height": root[:, 1],
-        "positions": turn_about_y(joints[:, 1:] - (root * (X + Z))[:, None], now),
+        "positions": turn_about_y(joints[:, 1:] - (root * LEVEL)[:, None], now),
         "rotations": _chain_rotations(joints, now),
         "steps": turn_about_y(steps, now),
         "contacts": np.square(steps[:, CONTACT_JOINTS]).sum(axis=-1) < CONTACT_SQUARED_STEP,

@@ -63,7 +63,7 @@ def _standing(poses: np.ndarray, match: Match, axes: np.ndarray) -> np.ndarray:
 
 def find_axes(rig: Rig, poses: np.ndarray, match: Match, up: str, reflect: bool) -> np.ndarray:
     """The matrix that takes the rig's world to ours. It includes a reflection if that world is left-handed."""
-    axes = np.round(arc(UP_AXES[up], Y))
+    axes = upright_axes(up)
     left, right = (Limb(*(match[joint] for joint in leg[1:4])) for leg in (LEFT_LEG, RIGHT_LEG))
     return np.diag([-1, 1, 1]) @ axes if reflect and handedness(rig, poses, left, right) < -0.2 else axes
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.ndimage import convolve1d
 
-from motionupg.body.rotations import X, Z, turn_about_y
+from motionupg.body.rotations import LEVEL, turn_about_y
 from motionupg.body.skeleton import HAND_MIRRORED, Joint
 
 # The low-pass filter: where it halves the signal, as a share of the new rate, and its reach in new frames.
@@ -27,7 +27,7 @@ def facing(joints: np.ndarray) -> np.ndarray:
 
 def start_at_origin(joints: np.ndarray) -> np.ndarray:
     """joints: (frames, 22 or 52, 3) -> the clip moved along the floor so that it starts at the origin, facing +Z."""
-    return turn_about_y(joints - joints[0, Joint.PELVIS] * (X + Z), -facing(joints[0])).astype(joints.dtype)
+    return turn_about_y(joints - joints[0, Joint.PELVIS] * LEVEL, -facing(joints[0])).astype(joints.dtype)
 
 
 def resample(joints: np.ndarray, source_fps: float, target_fps: float) -> np.ndarray:

@@ -2,15 +2,12 @@
 
 import numpy as np
 
-from motionupg.body.rotations import dot, length, turn_about_y
-from motionupg.body.skeleton import FPS, Joint
+from motionupg.body.rotations import LEVEL, dot, length, turn_about_y
+from motionupg.body.skeleton import FPS, SIDE_SIGNS, Joint
 from motionupg.body.transforms import facing
 from motionupg.motion.plan import SNIPPET_FRAMES
 
 OUT, UP, FRONT = range(3)
-SIDE_SIGNS = np.array([1.0, -1.0])
-
-_OUTWARDS = np.array([[1.0, 1.0, 1.0], [-1.0, 1.0, 1.0]])
 
 
 def snippet_count(frames: int) -> int:
@@ -38,7 +35,7 @@ class Measurements:
 
         heading = facing(self.world)
         root = self.world[:, Joint.PELVIS]
-        self.local = turn_about_y(self.world - (root * (1, 0, 1))[:, None], -heading[:, None])
+        self.local = turn_about_y(self.world - (root * LEVEL)[:, None], -heading[:, None])
         self.pelvis, self.chest, self.neck, self.head = (
             self.local[:, joint] for joint in (Joint.PELVIS, Joint.SPINE3, Joint.NECK, Joint.HEAD)
         )
@@ -63,7 +60,7 @@ class Measurements:
         """Of each joint in each frame, metres a second."""
 
     def _pair(self, left: Joint) -> np.ndarray:
-        return self.local[:, left : left + 2] * _OUTWARDS
+        return self.local[:, left : left + 2] * SIDE_SIGNS
 
     def mean(self, values: np.ndarray) -> np.ndarray:
         """values: (frames, ...) -> (snippets, ...), like `most` and `least`. Of booleans, the share that is true."""
@@ -129,4 +126,4 @@ def run_sums(values: np.ndarray, holds: np.ndarray) -> np.ndarray:
 
 def either_way(leftwards: np.ndarray) -> np.ndarray:
     """(n,) towards the left -> (n, 2) towards the left and towards the right."""
-    return leftwards[:, None] * SIDE_SIGNS
+    return leftwards[:, None] * SIDE_SIGNS[:, OUT]

@@ -10,11 +10,14 @@ from scipy.spatial.transform import Rotation
 
 from motionupg.body.hands import RELAXED_FINGERS
 from motionupg.body.kinematics import bones_of
-from motionupg.body.skeleton import BODY_JOINT_COUNT, HAND_JOINT_COUNT, HAND_OFFSETS
+from motionupg.body.skeleton import BODY_JOINT_COUNT, FINGERS, HAND_JOINT_COUNT, HAND_OFFSETS, Joint
 from motionupg.formats.arrays import read_npz
 
 SMPL_JOINTS = {22: np.r_[:22], 24: np.r_[:22], 52: np.r_[:52], 55: np.r_[:22, 25:55]}
 """For each member of the family, by its joint count: which of its joints are ours."""
+# Once those are picked out, the body is a rig whose nodes are our joints.
+MATCH = {joint: int(joint) for joint in Joint}
+FINGER_MATCH = {joint: joint for joint in FINGERS.ravel().tolist()}
 
 # Offsets from the parents, from EDGE (Tseng, Castellon and Liu; MIT licence). The pelvis's is a round figure of ours.
 _SMPL_OFFSETS = 1e-4 * np.array([

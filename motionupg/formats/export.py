@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -21,6 +21,7 @@ from motionupg.formats.bvh_rig import animation_of, bind_take
 from motionupg.formats.characters import RIG_SUFFIXES, load_character
 from motionupg.formats.files import check_suffix
 from motionupg.formats.glb import Glb
+from motionupg.formats.player import Lines
 from motionupg.formats.smpl_export import write_smpl
 from motionupg.formats.take import RigOptions, Take
 
@@ -104,7 +105,7 @@ class Export:
         path: Path,
         joints: np.ndarray,
         caption: str,
-        lines: Sequence[tuple[float, float, str]],
+        lines: Lines,
         audio: np.ndarray | None,
     ) -> None:
         from motionupg.formats.video import write_gif, write_mp4

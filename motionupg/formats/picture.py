@@ -12,7 +12,7 @@ from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.transform import Rotation
 
 from motionupg.body.kinematics import bones_of, world_rotations
-from motionupg.body.rotations import X, Y, Z, length, rotate
+from motionupg.body.rotations import LEVEL, X, Y, Z, length, rotate
 from motionupg.body.skeleton import FINGERS, FINGERTIPS, FPS, HAND_JOINT_COUNT, HAND_JOINT_NAMES, WRISTS, Joint
 from motionupg.body.transforms import facing
 
@@ -48,7 +48,7 @@ class Camera:
         """joints: (frames, 22 or 52, 3), metres; size: width and height in pixels."""
         joints = np.asarray(joints, dtype=np.float64)
         self._size = np.array(size) * _OVERSAMPLING
-        self._path, self._trail = joints[:, Joint.PELVIS] * (X + Z), trail
+        self._path, self._trail = joints[:, Joint.PELVIS] * LEVEL, trail
         self._view = Rotation.from_euler("yx", [-facing(joints[0]) - 0.55, 0.2]).as_matrix()
         self._solids = list(_solids(joints))
         self._focal = _DISTANCE * min(self._size[1], 1.3 * self._size[0]) / _SPAN
@@ -86,7 +86,7 @@ class Camera:
             centres = solid.centres[frame]
             points, scales = self._project(centres - centres[:, 1:2] * _SUNBEAM, frame)
             _draw_hull(pen, points, scales * solid.radii, _SHADOW, flatten=0.3)
-        centre = self._targets[frame] * (X + Z)
+        centre = self._targets[frame] * LEVEL
         steps = np.arange(-6, 7) * _GRID_STEP
         corners = np.round(centre / _GRID_STEP) * _GRID_STEP + (steps[:, None, None] * X + steps[:, None] * Z).reshape(
             -1, 3

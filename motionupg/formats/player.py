@@ -4,7 +4,7 @@ import base64
 import html
 import io
 import json
-from collections.abc import Iterable
+from collections.abc import Sequence
 from importlib.resources import files
 from string import Template
 
@@ -13,9 +13,9 @@ import soundfile
 
 from motionupg.body.fingers import LAST_BEND_SHARE
 from motionupg.body.skeleton import FPS, HAND_JOINT_NAMES, HAND_OFFSETS, JOINT_COUNTS
-from motionupg.formats.audio import AUDIO_RATE
+from motionupg.formats.audio import AUDIO_RATE, FRAME_SAMPLES
 
-Lines = Iterable[tuple[float, float, str]]
+Lines = Sequence[tuple[float, float, str]]
 _COMPRESSION = 0.5
 
 
@@ -49,7 +49,7 @@ def player_block(joints: np.ndarray, caption: str = "", lines: Lines = (), audio
 
 def _compressed(audio: np.ndarray, frames: int) -> bytes:
     """The sound, exactly as long as the motion, as MP3: the one lossy format that every browser decodes."""
-    wave = np.zeros(frames * AUDIO_RATE // FPS, np.float32)
+    wave = np.zeros(frames * FRAME_SAMPLES, np.float32)
     wave[: len(audio)] = audio[: len(wave)]
     packed = io.BytesIO()
     soundfile.write(packed, wave.clip(-1, 1), AUDIO_RATE, format="MP3", compression_level=_COMPRESSION)

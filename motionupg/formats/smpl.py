@@ -15,7 +15,6 @@ from motionupg.body.rig import Rig
 from motionupg.body.rotations import Y
 from motionupg.body.skeleton import (
     BODY_JOINT_COUNT,
-    FINGERS,
     FPS,
     HAND_JOINT_COUNT,
     HAND_JOINT_NAMES,
@@ -25,12 +24,10 @@ from motionupg.body.skeleton import (
 from motionupg.body.space import find_up, sample_poses, upright_axes
 from motionupg.body.transforms import resample, start_at_origin
 from motionupg.formats.arrays import check_duration, check_frames, npz_sizes, read_npz
-from motionupg.formats.body_model import GENERIC_BODY, SMPL_JOINTS, load_body_model
+from motionupg.formats.body_model import FINGER_MATCH, GENERIC_BODY, MATCH, SMPL_JOINTS, load_body_model
 from motionupg.formats.files import naming
 from motionupg.formats.take import RigOptions, with_fingers
 
-_MATCH = {joint: int(joint) for joint in Joint}
-_FINGER_MATCH = {joint: joint for joint in FINGERS.ravel().tolist()}
 _RATE_KEYS = ("mocap_frame_rate", "mocap_framerate", "fps")
 _KEYS = ("poses", "root_orient", "pose_body", "pose_hand", "trans", "betas", *_RATE_KEYS)
 
@@ -67,17 +64,17 @@ def smpl_to_joints(
     translations[:, Joint.PELVIS] += trans
     rotations = Rotation.from_rotvec(vectors.reshape(-1, 3)).as_matrix().reshape(*vectors.shape, 3)
     places, turns = pose_chain(rig.parents, translations, rotations)
-    places = places * LEG_LENGTH / leg_length(places[:1], _MATCH)
-    axes = upright_axes(options.up or find_up(rig, *sample_poses(places, fps), _MATCH))
+    places = places * LEG_LENGTH / leg_length(places[:1], MATCH)
+    axes = upright_axes(options.up or find_up(rig, *sample_poses(places, fps), MATCH))
     places = places @ axes.T
-    return _finished(retarget(rig, _MATCH, places, axes @ turns, fps), places, fps, options.hands)
+    return _finished(retarget(rig, MATCH, places, axes @ turns, fps), places, fps, options.hands)
 
 
 def positions_to_joints(positions: ArrayLike, fps: float, *, up: str = "y", hands: bool | None = None) -> np.ndarray:
     """positions: (frames, 22, 24, 52 or 55, 3) in SMPL's order and any unit -> joints, as from `smpl_to_joints`."""
     options = RigOptions(fps=fps, up=up, hands=hands)
     places = _our_joints(_numbers(positions, "positions", fps), "positions")
-    leg = leg_length(places, _MATCH)
+    leg = leg_length(places, MATCH)
     if not leg > 0:
         raise ValueError("the positions are not a body's: its legs have no length")
     places = places @ upright_axes(options.up or "y").T * LEG_LENGTH / leg
@@ -147,6 +144,6 @@ def _our_joints(values: np.ndarray, name: str) -> np.ndarray:
 
 
 def _finished(body: np.ndarray, places: np.ndarray, fps: float, hands: bool | None) -> np.ndarray:
-    fingers = _FINGER_MATCH if places.shape[1] == HAND_JOINT_COUNT else {}
-    joints = start_at_origin(fit_skeleton(resample(with_fingers(body, places, _MATCH, fingers, hands), fps, FPS)))
+    fingers = FINGER_MATCH if places.shape[1] == HAND_JOINT_COUNT else {}
+    joints = start_at_origin(fit_skeleton(resample(with_fingers(body, places, MATCH, fingers, hands), fps, FPS)))
     return keep_above_floor(joints - find_floor(joints) * Y).astype(np.float32)

@@ -7,9 +7,9 @@ import numpy as np
 from motionupg.body.binding import bind
 from motionupg.body.posing import pose_rig
 from motionupg.body.rig import Rig
-from motionupg.body.skeleton import FINGERS, FPS, HAND_JOINT_COUNT, HAND_JOINT_NAMES, HAND_PARENTS, Joint
+from motionupg.body.skeleton import FPS, HAND_JOINT_COUNT, HAND_JOINT_NAMES, HAND_PARENTS, Joint
 from motionupg.body.turns import to_vectors
-from motionupg.formats.body_model import GENERIC_BODY
+from motionupg.formats.body_model import FINGER_MATCH, GENERIC_BODY, MATCH
 
 _BETAS, _DMPLS = 16, 8
 
@@ -17,9 +17,8 @@ _BETAS, _DMPLS = 16, 8
 def write_smpl(path: Path, joints: np.ndarray, world: np.ndarray, fps: float, axes: np.ndarray) -> None:
     """joints and their world rotations are at `fps`; `axes` takes our world to the file's."""
     rig = Rig(HAND_JOINT_NAMES, HAND_PARENTS, GENERIC_BODY.rest)
-    match, fingers = {joint: int(joint) for joint in Joint}, {joint: joint for joint in FINGERS.ravel().tolist()}
     at_rest = rig.rest_pose[None], np.tile(np.eye(3), (1, HAND_JOINT_COUNT, 1, 1))
-    binding = bind(rig, match, fingers, *at_rest, fps=FPS, mover=Joint.PELVIS, axes=np.eye(3))
+    binding = bind(rig, MATCH, FINGER_MATCH, *at_rest, fps=FPS, mover=Joint.PELVIS, axes=np.eye(3))
     pelvis, rotations = pose_rig(binding, joints, world, fps=fps)
     # The body model itself stays Y up: only its root is turned.
     rotations[:, Joint.PELVIS] = axes @ rotations[:, Joint.PELVIS]

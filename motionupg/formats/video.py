@@ -1,6 +1,6 @@
 """GIF and MP4."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,12 +11,11 @@ from tqdm import tqdm
 
 from motionupg.formats.audio import AUDIO_RATE
 from motionupg.formats.picture import Camera
+from motionupg.formats.player import Lines
 
 GIF_SIZE, MP4_SIZE = (400, 400), (640, 640)
 # A GIF's frames are all held in memory, and browsers slow down those shorter than 20 ms.
 MAX_GIF_FRAMES, MAX_GIF_FPS = 2400, 50
-
-Lines = Sequence[tuple[float, float, str]]
 
 
 def check_mp4() -> None:

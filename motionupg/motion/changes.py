@@ -121,7 +121,7 @@ def _wanted(text: str, frames: int) -> Plan:
 def _frame(seconds: Any, name: str, default: int, length: int) -> int:
     if seconds is None:
         return default
-    if not isinstance(seconds, Real) or not abs(seconds) <= sys.float_info.max / FPS:
+    if not isinstance(seconds, Real) or not abs(cast(float, seconds)) <= sys.float_info.max / FPS:
         raise ValueError(f"the {name} must be a time in seconds, not {seconds!r}")
     if float(seconds) < 0 or round(float(seconds) * FPS) > length:
         raise ValueError(f"the {name}, {seconds:g} s, is outside the clip, which runs from 0 to {length / FPS:g} s")

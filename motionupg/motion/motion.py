@@ -15,7 +15,7 @@ from motionupg.body.rotations import length
 from motionupg.body.skeleton import FPS, JOINT_COUNTS, Joint
 from motionupg.body.transforms import mirror_joints, resample
 from motionupg.formats.arrays import check_duration, check_frames, read_npy, read_npz, write_npz
-from motionupg.formats.audio import AUDIO_RATE, read_audio
+from motionupg.formats.audio import FRAME_SAMPLES, read_audio
 from motionupg.formats.bvh_rig import retake
 from motionupg.formats.export import SAVE_SUFFIXES as SAVE_SUFFIXES
 from motionupg.formats.export import Export
@@ -174,7 +174,7 @@ class Motion:
                     f"not run from {start:g} to {end:g} s"
                 )
             first, last = round(start * FPS), min(round(end * FPS), len(self) - 1)
-        audio = None if self.audio is None else self.audio[first * AUDIO_RATE // FPS : (last + 1) * AUDIO_RATE // FPS]
+        audio = None if self.audio is None else self.audio[first * FRAME_SAMPLES : (last + 1) * FRAME_SAMPLES]
         return self._changed(close_cycle(self.joints, first, last), self.plan.crop(first / FPS, last / FPS), audio)
 
     def in_place(self) -> "Motion":

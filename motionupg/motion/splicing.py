@@ -4,15 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motionupg.body.skeleton import FPS
 from motionupg.body.splicing import splice
-from motionupg.formats.audio import AUDIO_RATE
+from motionupg.formats.audio import FRAME_SAMPLES
 from motionupg.motion.changes import Change
 from motionupg.motion.motion import Motion
 from motionupg.motion.plan import Plan
 from motionupg.motion.take_splicing import join_takes, splice_take
-
-_SAMPLES = AUDIO_RATE // FPS
 
 
 class Draft(NamedTuple):
@@ -40,10 +37,10 @@ def apply_change(draft: Draft, change: Change, made: np.ndarray) -> Draft:
 
 def changed_audio(audio: np.ndarray | None, change: Change) -> np.ndarray | None:
     """Sound stays with its frames: it is cut where they are, and inserted time is silent."""
-    if audio is None or change.replaces or len(audio) <= change.start * _SAMPLES:
+    if audio is None or change.replaces or len(audio) <= change.start * FRAME_SAMPLES:
         return audio
-    silence = np.zeros(change.frames * _SAMPLES, np.float32)
-    audio = np.concatenate([audio[: change.start * _SAMPLES], silence, audio[change.end * _SAMPLES :]])
+    silence = np.zeros(change.frames * FRAME_SAMPLES, np.float32)
+    audio = np.concatenate([audio[: change.start * FRAME_SAMPLES], silence, audio[change.end * FRAME_SAMPLES :]])
     return audio if len(audio) else None
 
 
@@ -59,9 +56,9 @@ def one_after_another(first: Draft, second: Draft) -> Draft:
 
     audio = a.audio
     if b.audio is not None:
-        audio = np.concatenate([np.zeros(len(a) * _SAMPLES, np.float32), b.audio])
+        audio = np.concatenate([np.zeros(len(a) * FRAME_SAMPLES, np.float32), b.audio])
         if a.audio is not None:
-            audio[: min(len(a.audio), len(a) * _SAMPLES)] = a.audio[: len(a) * _SAMPLES]
+            audio[: min(len(a.audio), len(a) * FRAME_SAMPLES)] = a.audio[: len(a) * FRAME_SAMPLES]
     caption = ", then ".join(dict.fromkeys(filter(None, [a.caption, b.caption])))
     motion = Motion(np.concatenate([a.joints, b.joints]), joined(a.plan, b.plan), caption, audio)
     if a.take:
