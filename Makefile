@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: setup test lint demo starter check-exports check-install
+.PHONY: setup test lint demo bench starter check-exports check-install
 
 setup: $(READY)
 
@@ -27,6 +27,10 @@ demo: setup
 	$(BIN)/accelerate launch recipes/pretrain.py
 	$(BIN)/motionupg generate "a person walks forward" --model runs/demo --duration 4 --seed 0 -o runs/demo.html
 	@echo "Open runs/demo.html in a browser."
+
+# CMU=folder adds the line for `prepare`. ONLY="motion plan" runs only those.
+bench: setup
+	$(BIN)/python -m benchmarks.speed $(ONLY) $(if $(CMU),--bvh "$(CMU)")
 
 # make starter CMU=folder: CMU's BVH files with their metadata.jsonl. FLAGS go to the language model's training.
 starter: setup

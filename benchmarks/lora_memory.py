@@ -29,7 +29,7 @@ from motionupg.formats.files import read_yaml
 from motionupg.model.modeling import ATTENTION_KERNELS, MotionLM
 from motionupg.motion.plan import Plan
 from motionupg.sentences.layouts import LAYOUTS, Sentence
-from motionupg.sentences.vocabulary import ABSENT, IGNORED, TEXT_LANE
+from motionupg.sentences.vocabulary import ABSENT, IGNORED, TEXT_LANE, Vocabulary
 from motionupg.training.arguments import ModelArguments, TrainingArguments
 from motionupg.training.collator import collate
 from motionupg.training.console import Console
@@ -75,6 +75,11 @@ def made_up(model: MotionLM, count: int) -> list[Sentence]:
     return sentences
 
 
+def lane_starts(vocabulary: Vocabulary, words: int) -> np.ndarray:
+    """Where each lane's tokens start in one flat vocabulary, and then its size."""
+    return np.cumsum([0, words, *(bank.size for bank in vocabulary.banks for _ in range(bank.count))])
+
+
 def stock_batch(sentences: list[Sentence], first_rows: np.ndarray) -> dict[str, torch.Tensor]:
     """One token a position, from one vocabulary, padded. first_rows: where each lane's tokens start in it."""
     ids = collate(sentences, packing=False)["input_ids"].long()
@@ -115,18 +120,11 @@ def measure(name: str, kind: type, model: Any, clips: list, collator: Any, steps
     return speed
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tiny", action="store_true", help="a tiny Llama, to try this script on a CPU")
-    parser.add_argument("--steps", type=int, default=4, help="timed steps of each line (default: %(default)s)")
-    parser.add_argument("--config", type=Path, default=CONFIG, help="gives LoRA, batch and checkpointing")
-    args = parser.parse_args()
-    gpu = torch.cuda.is_available()
-    if not (args.tiny or gpu):
-        parser.exit(1, "The 3B shape needs a GPU; --tiny runs without one.\n")
-    config = read_yaml(args.config)
+def lora_speeds(tiny: bool, steps: int = 4, config_file: Path = CONFIG) -> dict[str, float]:
+    """Clips a second in each layout, and with the stock recipe."""
+    gpu, config = torch.cuda.is_available(), read_yaml(config_file)
     lora = ModelArguments(**{each.name: config[each.name] for each in fields(ModelArguments) if each.name in config})
-    shape = transformers.LlamaConfig(**TINY if args.tiny else LLAMA_3B, tie_word_embeddings=True)
+    shape = transformers.LlamaConfig(**TINY if tiny else LLAMA_3B, tie_word_embeddings=True)
     with torch.device("cuda" if gpu else "cpu"):
         backbone = transformers.AutoModelForCausalLM.from_config(shape, dtype=torch.bfloat16)
     print(f"{backbone.num_parameters():,} weights on {torch.cuda.get_device_name() if gpu else 'the CPU'}")
@@ -137,22 +135,34 @@ def main() -> None:
         "paper": (PAPER_BATCH, {"code_rank": 0}),
     }
     for layout, (batch, rows) in lines.items():
-        codec = MotionTokenizer(MotionTokenizerConfig(codebook_size=16 if args.tiny else 1024))
+        codec = MotionTokenizer(MotionTokenizerConfig(codebook_size=16 if tiny else 1024))
         model = MotionLM.from_parts(backbone, codec, layout=layout, **rows)
-        vocabulary, clips = model.vocabulary, made_up(model, batch * (WARM_STEPS + args.steps))
+        vocabulary, clips = model.vocabulary, made_up(model, batch * (WARM_STEPS + steps))
         settings = {name: config[name] for name in ("bf16", "activation_checkpointing")}
         settings["per_device_train_batch_size"] = batch
-        speeds[layout] = measure(layout, Trainer, with_lora(model, lora), clips, collate, args.steps, **settings)
+        speeds[layout] = measure(layout, Trainer, with_lora(model, lora), clips, collate, steps, **settings)
     del model
 
-    sizes = np.cumsum([0, shape.vocab_size, *(bank.size for bank in vocabulary.banks for _ in range(bank.count))])
+    sizes = lane_starts(vocabulary, shape.vocab_size)
     backbone.activation_checkpointing_disable()
     backbone.resize_token_embeddings(int(sizes[-1]), pad_to_multiple_of=64, mean_resizing=False)
     adapter = get_peft_config(lora)
     adapter.target_modules, adapter.trainable_token_indices = PROJECTIONS, list(range(sizes[1], sizes[-1]))
     settings["activation_checkpointing"] = False
     stock, collator = get_peft_model(backbone, adapter), partial(stock_batch, first_rows=sizes[:-1])
-    baseline = measure("stock", transformers.Trainer, stock, clips, collator, args.steps, **settings)
+    return speeds | {"stock": measure("stock", transformers.Trainer, stock, clips, collator, steps, **settings)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tiny", action="store_true", help="a tiny Llama, to try this script on a CPU")
+    parser.add_argument("--steps", type=int, default=4, help="timed steps of each line (default: %(default)s)")
+    parser.add_argument("--config", type=Path, default=CONFIG, help="gives LoRA, batch and checkpointing")
+    args = parser.parse_args()
+    if not (args.tiny or torch.cuda.is_available()):
+        parser.exit(1, "The 3B shape needs a GPU; --tiny runs without one.\n")
+    speeds = lora_speeds(args.tiny, args.steps, args.config)
+    baseline = speeds.pop("stock")
     print("Against stock: " + ", ".join(f"{name} {speed / baseline:.1f}x" for name, speed in speeds.items()))
 
 

@@ -1,0 +1,1 @@
+"""Every speed figure beside its baseline, in one run: `make bench`."""
