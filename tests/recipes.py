@@ -37,6 +37,16 @@ def distance(first, second):
     return max((first[name].double() - second[name].double()).abs().max().item() for name in first)
 
 
+class Trap:
+    """Unpickling it makes a folder."""
+
+    def __init__(self, folder):
+        self.folder = str(folder)
+
+    def __reduce__(self):
+        return os.makedirs, (self.folder, 0o777, True)
+
+
 def job(script, **flags):
     return {"script": script, "flags": flags}
 
@@ -51,9 +61,7 @@ def run_apart(jobs, folder, launch=None, **environment):
             port = probe.getsockname()[1]
         command += ["-m", "accelerate.commands.launch", "--config_file", f"accelerate_configs/{launch}.yaml"]
         command += ["--num_processes", "2", "--main_process_ip", "127.0.0.1", "--main_process_port", str(port)]
-    # DeepSpeed builds an operator with the ninja that lies beside this Python.
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    own = {"PATH": path, "CUDA_VISIBLE_DEVICES": "", "GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo"}
+    own = {"CUDA_VISIBLE_DEVICES": "", "GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo"}
     return subprocess.run(
         [*command, "tests/jobs.py", folder / "jobs.json"],
         cwd=ROOT,

@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from motionupg.formats.files import parse_yaml, read_text
+from motionupg.formats.files import MAX_TYPED_MB, parse_yaml, read_text
 from motionupg.formats.flags import known_name
 
 # With three decimals, the point may be one that marks thousands.
@@ -18,7 +18,7 @@ _KINDS = {"int": "a whole number such as 2000", "float": "a number such as 0.001
 
 def read_config_file(path: str, flags: Mapping[str, Action], optional: Collection[str]) -> dict[str, Any]:
     """flags: by their names. optional: those that may be null."""
-    text = read_text(path).expandtabs(2).replace("\N{NO-BREAK SPACE}", " ")
+    text = read_text(path, MAX_TYPED_MB).expandtabs(2).replace("\N{NO-BREAK SPACE}", " ")
     guessed = parse_yaml(text, path)
     if guessed is None:
         return {}

@@ -1,9 +1,13 @@
-"""What DeepSpeed may cast and partition, and what it must leave whole."""
+"""What DeepSpeed may cast, partition and unpickle, and what it must leave whole."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
+import torch
+from accelerate.utils import patch_environment
 from torch import nn
 from transformers.integrations.deepspeed import unset_hf_deepspeed_config
 
@@ -27,6 +31,24 @@ def codec_set_aside(trainer: Any) -> Iterator[None]:
 def codec_weights(model: nn.Module) -> dict:
     """What the model's own state_dict lacks while its motion tokenizer is set aside."""
     return vars(model)[CODEC].state_dict(prefix=f"{CODEC}.") if CODEC in vars(model) else {}
+
+
+@contextmanager
+def plain_data_only(trainer: Any, checkpoint: Path | None) -> Iterator[None]:
+    """Resuming reads pickles. transformers allows them only tensors and plain values; DeepSpeed must be made to."""
+    with ExitStack() as stack:
+        if checkpoint and trainer.is_deepspeed_enabled:
+            from deepspeed.runtime.fp16.loss_scaler import DynamicLossScaler, LossScaler
+            from deepspeed.runtime.zero.config import ZeroStageEnum
+            from deepspeed.utils.tensor_fragment import fragment_address
+
+            records = [DynamicLossScaler, LossScaler, ZeroStageEnum, fragment_address]
+            stack.enter_context(torch.serialization.safe_globals(records))
+            stack.enter_context(patch_environment(TORCH_FORCE_WEIGHTS_ONLY_LOAD=1))
+        try:
+            yield
+        except UnpicklingError as error:
+            raise ValueError(f"{checkpoint} holds more than tensors and plain values, so it is not resumed") from error
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from motionupg.inference.publishing import create_repository, push_folder
 from motionupg.training import checkpoints
 from motionupg.training.arguments import TrainingArguments
 from motionupg.training.console import Console, say, validation_line
-from motionupg.training.sharding import codec_set_aside, codec_weights, whole_weights
+from motionupg.training.sharding import codec_set_aside, codec_weights, plain_data_only, whole_weights
 
 # With the recipe's own, these decide the weights that a run ends with.
 DECISIVE = (
@@ -95,7 +95,7 @@ class Trainer(transformers.Trainer):
             + (f"\nResuming from {resume}." if resume else "")
         )
         transformers.logging.disable_progress_bar()  # one for each file that a checkpoint writes
-        with codec_set_aside(self):
+        with codec_set_aside(self), plain_data_only(self, resume):
             self.train(resume_from_checkpoint=resume and str(resume))
 
     def finish(self, write: Callable[[Path], None] | None = None) -> None:

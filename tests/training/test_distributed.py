@@ -1,6 +1,7 @@
 """Two CPU processes under the shipped accelerate configs, against one process with the same global batch."""
 
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ import tiny
 import torch
 
 from motionupg.inference.pipeline import load_pipeline
-from recipes import distance, job, run, run_apart
+from recipes import Trap, distance, job, run, run_apart
 
 LAUNCHES = {"multi_gpu": None, "zero2": 2, "zero3": 3}
 RECIPES = {
@@ -46,8 +47,18 @@ def alone(data, base, tmp_path_factory):
     return folder
 
 
+def with_trap(run_folder, folder):
+    """A checkpoint whose DeepSpeed files would make folder/sprung if they were unpickled freely."""
+    checkpoint = shutil.copytree(run_folder / "checkpoint-2", folder / "trapped/checkpoint-2")
+    (checkpoint / "latest").write_text("global_step2")
+    (checkpoint / "global_step2").mkdir()
+    for rank in ("", "zero_pp_rank_0_", "zero_pp_rank_1_"):
+        torch.save(Trap(folder / "sprung"), checkpoint / f"global_step2/{rank}mp_rank_00_model_states.pt")
+    return checkpoint
+
+
 @pytest.fixture(scope="module", params=LAUNCHES)
-def launched(request, data, base, tmp_path_factory):
+def launched(request, data, base, alone, tmp_path_factory):
     launch, folder = request.param, tmp_path_factory.mktemp(request.param)
     if LAUNCHES[launch]:
         pytest.importorskip("deepspeed")
@@ -55,6 +66,8 @@ def launched(request, data, base, tmp_path_factory):
     jobs.append(recipe("lora", data, base, folder / "resumed", resume_from_checkpoint=folder / "lora/checkpoint-2"))
     if LAUNCHES[launch]:
         jobs.append(recipe("lora", data, base, folder / "bf16", bf16=True, max_steps=2))
+        trapped = recipe("lora", data, base, folder / "out", resume_from_checkpoint=with_trap(alone / "lora", folder))
+        jobs.append(trapped | {"refused": "holds more than tensors and plain values"})
     else:
         flags = {"max_steps": 3, "per_device_train_batch_size": 4, "save_strategy": "no", **tiny.TOKENIZER}
         jobs.append(job("tokenizers/train_motion.py", dataset=data, output_dir=folder / "codec", **flags))
@@ -76,6 +89,7 @@ def test_two_processes_train_as_one_does(launched, alone, base):
         assert distance(folder / name, alone / name) < 0.1 * distance(base, alone / name)
         assert (folder / name / "samples/step-2.html").exists()
     assert distance(folder / "resumed", folder / "lora") < 1e-6
+    assert not (folder / "sprung").exists()
 
     loadable = ["full", "full/checkpoint-4", "lora", "lora/adapter", *(["bf16"] if LAUNCHES[launch] else [])]
     for name in loadable:

@@ -13,7 +13,7 @@ from safetensors.torch import load_file
 
 from motionupg.data.dataset import load_prepared, row_clip, save_prepared
 from motionupg.training.trainer import Trainer
-from recipes import distance, run
+from recipes import Trap, distance, run
 
 STEPS = {"max_steps": 7, "save_steps": 2, "save_total_limit": 1, "per_device_train_batch_size": 4}
 # The method in which the run dies, and at which of its calls.
@@ -86,6 +86,16 @@ def test_a_checkpoint_with_a_file_cut_short_is_passed_over(recipes, unfinished, 
     recipes("recipes/pretrain.py", folder)
     assert f"Resuming from {folder / 'checkpoint-6'}" in capsys.readouterr().out
     assert distance(folder, unfinished) == 0
+
+
+def test_a_checkpoints_optimizer_state_cannot_run_code(recipes, unfinished, tmp_path):
+    checkpoint = shutil.copytree(unfinished / "checkpoint-6", tmp_path / "checkpoint-6")
+    torch.save(Trap(tmp_path / "sprung"), checkpoint / "optimizer.pt")
+    seal = json.loads((checkpoint / "run.json").read_text())
+    (checkpoint / "run.json").write_text(json.dumps(seal | {"files": {}}))
+    with pytest.raises(ValueError, match="holds more than tensors and plain values"):
+        recipes("recipes/pretrain.py", tmp_path)
+    assert not (tmp_path / "sprung").exists()
 
 
 def test_resuming_with_other_data_or_settings_is_refused(recipes, unfinished, data, tmp_path):
