@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -5,6 +6,13 @@ import pytest
 
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+gc.set_threshold(50_000)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def short_collections():
+    """Each training run asks for a full collection, which would walk all that torch and transformers have imported."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

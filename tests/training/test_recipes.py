@@ -25,6 +25,7 @@ def test_pretraining_learns_and_leaves_a_checkpoint_of_safe_files_that_generates
     pipe = transformers.pipeline("motion-generation", model=base)
     assert pipe("a person walks", duration=1).joints.shape == (20, 22, 3)
     assert pipe.model.config.tasks == ["FT2M", "M2FT", "M2M"]
+    assert {"walks", "overhead"} <= set(pipe.model.config.words.split()) and "zorb" not in pipe.model.config.words
     assert pipe.model.motion_tokenizer.fingerprint() == MotionTokenizer.from_pretrained(tokenizer).fingerprint()
 
 
@@ -77,6 +78,7 @@ def test_a_pretrained_backbone_trains_and_the_pipeline_loads_the_result(data, to
     except OSError:
         pytest.skip(f"{SMOL} cannot be downloaded")
     flags = QUICK | {"per_device_train_batch_size": 1, "max_motion_steps": 5, "layout": layout}
+    flags["use_peft"] = layout == "paper"  # as the paper trains
     run(
         "recipes/pretrain.py",
         dataset=data,

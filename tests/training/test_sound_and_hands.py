@@ -17,9 +17,8 @@ from motionupg.training.arguments import DataArguments, SentenceArguments
 from motionupg.training.examples import Examples
 from motionupg.training.sources import TrainingData
 from motionupg.training.takes import cached_takes
-from recipes import run
+from recipes import QUICK, run
 
-QUICK = {"max_steps": 2, "per_device_train_batch_size": 4, "save_strategy": "no", "disable_tqdm": True}
 WAVE = clicks([0.3, 0.9, 1.1], 2)
 HANDED, PLAIN = joints_to_features(grasping(standing(2))), joints_to_features(walking(2))
 
