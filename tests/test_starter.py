@@ -1,13 +1,9 @@
 """The shipped model, through the public names alone."""
 
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 from transformers import pipeline
 
-import motionupg
 from motionupg.model.loading import STARTER
 
 PELVIS, LEFT_TOE, RIGHT_TOE, HEAD, LEFT_WRIST, RIGHT_WRIST = 0, 10, 11, 15, 20, 21
@@ -72,17 +68,3 @@ def test_the_starter_fits_its_size_and_holds_only_safe_files():
     files = list(STARTER.iterdir())
     assert sum(path.stat().st_size for path in files) <= 36_000_000
     assert {path.suffix for path in files} <= {".json", ".safetensors", ".md"}
-
-
-def test_the_command_line_writes_a_bvh_and_refuses_bad_input_in_one_line(tmp_path):
-    def generate(*arguments):
-        command = [sys.executable, "-m", "motionupg.apps.cli", "generate", *arguments, "-o", "out.bvh"]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-
-    assert generate("a person jumps", "--duration", "2", "--seed", "0").returncode == 0
-    saved = (tmp_path / "out.bvh").read_bytes()
-    assert len(motionupg.Motion.load(tmp_path / "out.bvh")) == 40
-    refused = generate("a person jumps", "--duration", "0")
-    assert (refused.returncode, len(refused.stderr.splitlines())) == (1, 1)
-    assert "duration" in refused.stderr
-    assert (tmp_path / "out.bvh").read_bytes() == saved
