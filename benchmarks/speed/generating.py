@@ -1,8 +1,10 @@
 """The lines that generate."""
 
+import math
 import tempfile
 from collections.abc import Iterator
 from functools import cache, partial
+from itertools import cycle
 from statistics import mean
 
 import torch
@@ -108,10 +110,16 @@ def plan() -> Iterator[Row]:
     yield Row(f"the same, {BATCH} at once", planned_batch()[1] - making, "making the motions", making, share=True)
 
 
+def timeline(duration: float) -> str:
+    """Another movement every five seconds."""
+    starts = range(0, math.ceil(duration), 5)
+    return "\n".join(f"{at}-{min(at + 5, duration):g}s: {text}" for at, text in zip(starts, cycle(TIMELINE)))
+
+
 def stream() -> Iterator[Row]:
-    pipe, lines = starter(), [f"{5 * at}-{5 * at + 5}s: {text}" for at, text in enumerate(TIMELINE * 2)]
-    first = seconds(lambda: next(pipe.stream(plan="\n".join(lines), seed=0)), REPEATS)
-    whole = seconds(lambda: pipe(plan="\n".join(lines), seed=0), REPEATS)
+    pipe, lines = starter(), timeline(60)
+    first = seconds(lambda: next(pipe.stream(plan=lines, seed=0)), REPEATS)
+    whole = seconds(lambda: pipe(plan=lines, seed=0), REPEATS)
     yield Row("first streamed frames of a 60 s timeline", first, "the whole clip", whole, share=True)
 
 

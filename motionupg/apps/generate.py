@@ -1,6 +1,7 @@
 """Make a motion from a prompt, a plan, music or speech."""
 
 import argparse
+import gc
 import os
 import secrets
 import sys
@@ -11,8 +12,8 @@ from typing import Any
 from motionupg.apps.export_options import OUTPUT_HELP, add_export_arguments, check_export, export
 from motionupg.apps.model_options import add_model_arguments, sampling
 from motionupg.formats.audio import read_audio
-from motionupg.formats.export import SMPL_SUFFIX
 from motionupg.formats.bvh import MAX_SECONDS
+from motionupg.formats.export import SMPL_SUFFIX
 from motionupg.formats.files import MAX_TYPED_MB, read_text
 from motionupg.motion.asking import checked_request
 
@@ -58,8 +59,14 @@ def open_pipeline(args: argparse.Namespace, baselines: bool = False) -> Any:
     os.environ.setdefault(
         "HF_HUB_DISABLE_PROGRESS_BARS", "1" if Path(args.model).is_dir() or args.model == "starter" else "0"
     )
-    from motionupg.baselines.pipeline import load_any_pipeline
-    from motionupg.inference.pipeline import load_pipeline
+    # torch and transformers make a million lasting objects, which the collector would walk for two seconds in all.
+    gc.disable()
+    try:
+        from motionupg.baselines.pipeline import load_any_pipeline
+        from motionupg.inference.pipeline import load_pipeline
+    finally:
+        gc.freeze()
+        gc.enable()
 
     return (load_any_pipeline if baselines else load_pipeline)(args.model, args.device)
 

@@ -55,6 +55,7 @@ class DiTBlock(nn.Module):
 
     REACH = 4
     HEADS = 4
+    STEPS_AT_ONCE = 128  # a mask over all steps would grow with the square of the length
 
     def __init__(self, width: int, text_width: int) -> None:
         super().__init__()
@@ -66,11 +67,17 @@ class DiTBlock(nn.Module):
     def forward(self, x: Tensor, text: Tensor, mask: Tensor) -> Tensor:
         """x: (batch, steps, width); text: (batch, steps, text width); mask: (batch, steps)."""
         shift, scale, gate, feed_shift, feed_scale, feed_gate = self.modulation(text).chunk(6, -1)
-        step = torch.arange(x.shape[1], device=x.device)
-        near = (step[:, None] - step).abs() <= self.REACH
-        allowed = near & (mask[:, None, None, :] == mask[:, None, :, None])
         normed = F.layer_norm(x, x.shape[-1:]) * (1 + scale) + shift
         query, key, value = self.attend(normed).unflatten(-1, (3, self.HEADS, -1)).permute(2, 0, 3, 1, 4)
-        attended = F.scaled_dot_product_attention(query, key, value, attn_mask=allowed)
+        firsts = range(0, x.shape[1], self.STEPS_AT_ONCE)
+        attended = torch.cat([self._attended(query, key, value, mask, first) for first in firsts], 2)
         x = x + gate * self.mix(attended.transpose(1, 2).flatten(2))
         return x + feed_gate * self.feed(F.layer_norm(x, x.shape[-1:]) * (1 + feed_scale) + feed_shift)
+
+    def _attended(self, query: Tensor, key: Tensor, value: Tensor, mask: Tensor, first: int) -> Tensor:
+        end = first + self.STEPS_AT_ONCE
+        own, seen = slice(first, end), slice(max(first - self.REACH, 0), end + self.REACH)
+        step = torch.arange(mask.shape[1], device=mask.device)
+        near = (step[own, None] - step[seen]).abs() <= self.REACH
+        allowed = near & (mask[:, None, None, seen] == mask[:, None, own, None])
+        return F.scaled_dot_product_attention(query[:, :, own], key[:, :, seen], value[:, :, seen], attn_mask=allowed)

@@ -24,9 +24,13 @@ class Rows(NamedTuple):
     def to(self, dtype: torch.dtype) -> "Rows":
         return Rows(self.factors.to(dtype), None if self.basis is None else self.basis.to(dtype))
 
+    def whole(self) -> Tensor:
+        """(lanes, size, width)"""
+        return self.factors if self.basis is None else self.factors @ self.basis
+
     def size(self) -> Tensor:
         """The mean length of a row."""
-        return (self.factors if self.basis is None else self.factors @ self.basis).float().norm(dim=-1).mean()
+        return self.whole().float().norm(dim=-1).mean()
 
     def embed(self, ids: Tensor) -> Tensor:
         """ids: (..., lanes), negative where absent -> the sum of their rows (..., width)."""

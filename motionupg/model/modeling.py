@@ -58,7 +58,7 @@ class MotionLM(StoredModel):
         if config.audio_codebook_shape:
             self.register_buffer("audio_codebook", torch.zeros(config.audio_codebook_shape))
         table = self.get_input_embeddings()
-        dims = {name: vectors.shape[-1] for name, vectors in self._codebooks().items()}
+        dims = {name: vectors.shape[-1] for name, vectors in self.codebooks().items()}
         summed = config.layout != "paper"
         self.code_embedding = CodeEmbedding(self.vocabulary, dims, config.code_rank, table.embedding_dim, summed)
         self.code_embedding.to(table.weight.dtype)
@@ -101,7 +101,7 @@ class MotionLM(StoredModel):
             hook.remove()
         kept = {name: getattr(self.config, name) for name in OWN_FIELDS}
         model = self.from_parts(self.language_model, motion_tokenizer, audio, **kept)
-        old, new, fresh = self._codebooks(), model._codebooks(), set(model.code_embedding.banks)
+        old, new, fresh = self.codebooks(), model.codebooks(), set(model.code_embedding.banks)
         for name, bank in self.code_embedding.banks.items():
             if name not in old or (name in new and torch.equal(old[name], new[name])):
                 model.code_embedding.banks[name] = bank
@@ -144,7 +144,7 @@ class MotionLM(StoredModel):
     def get_output_embeddings(self) -> nn.Linear:
         return self.language_model.get_output_embeddings()
 
-    def _codebooks(self) -> dict[str, Tensor]:
+    def codebooks(self) -> dict[str, Tensor]:
         vocabulary, tokenizer = self.vocabulary, self.motion_tokenizer
         codebooks = {vocabulary.body.name: tokenizer.quantizers.codebooks}
         if tokenizer.hands:
@@ -164,7 +164,7 @@ class MotionLM(StoredModel):
 
     def rows(self) -> dict[str, Rows]:
         dtype = self.get_input_embeddings().weight.dtype  # under LoRA the rows are kept wider than the backbone
-        return {name: rows.to(dtype) for name, rows in self.code_embedding(self._codebooks()).items()}
+        return {name: rows.to(dtype) for name, rows in self.code_embedding(self.codebooks()).items()}
 
     def embed(self, ids: Tensor, rows: dict[str, Rows]) -> Tensor:
         """ids: (..., lanes) -> (..., width), the sum over each position's tokens."""
@@ -172,18 +172,6 @@ class MotionLM(StoredModel):
         embedded = self.get_input_embeddings()(text.clamp(min=0)) * (text >= 0)[..., None]
         for bank in self.vocabulary.banks:
             embedded = embedded + rows[bank.name].embed(ids[..., bank.lanes])
-        return embedded
-
-    def embed_present(self, ids: np.ndarray, rows: dict[str, Rows]) -> Tensor:
-        """`embed` for ids (positions, lanes) that are still on the host: each bank runs only where it has a token."""
-        table = self.get_input_embeddings()
-        embedded, present = table.weight.new_zeros(len(ids), table.embedding_dim), ids >= 0
-        for bank in (None, *self.vocabulary.banks):
-            lanes = bank.lanes if bank else slice(TEXT_LANE, TEXT_LANE + 1)
-            if len(places := present[:, lanes].any(1).nonzero()[0]):
-                own = torch.as_tensor(ids[places, lanes], device=embedded.device)
-                vectors = rows[bank.name].embed(own) if bank else table(own[:, 0])
-                embedded.index_add_(0, torch.as_tensor(places, device=embedded.device), vectors)
         return embedded
 
     def hidden_states(self, embedded: Tensor, **backbone_arguments: Any) -> Tensor:

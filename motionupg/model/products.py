@@ -1,17 +1,28 @@
 """Quicker linear layers for the few positions of a sampler's pass, on a CPU, where fetching the weights is the cost."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 import torch
 from torch import Tensor, nn
 
 Product = Callable[[Tensor], Tensor]
+Made = TypeVar("Made")
 
 MOST_HALVED_WEIGHTS = 500_000_000  # the halved copy takes another gigabyte
-_kept: WeakKeyDictionary[nn.Module, tuple[tuple, Product]] = WeakKeyDictionary()
+_kept: WeakKeyDictionary[nn.Module, tuple[list, Any]] = WeakKeyDictionary()
+
+
+def kept(owner: nn.Module, weights: Iterable[Tensor], make: Callable[[], Made]) -> Made:
+    """What `make` gives, made again only when the weights have changed."""
+    # Optimizers and adapters write through `.data`, which no version counter sees, so the values themselves are read.
+    stamp = [(each.dtype, each.sum(dtype=torch.float32).item()) for each in weights]
+    if owner not in _kept or _kept[owner][0] != stamp:
+        _kept[owner] = stamp, make()
+    return _kept[owner][1]
 
 
 @contextmanager
@@ -20,7 +31,9 @@ def quick_products(backbone: nn.Module) -> Iterator[None]:
     layers = [each for each in backbone.modules() if _is_plain(each)]
     small = sum(layer.weight.numel() for layer in layers) <= MOST_HALVED_WEIGHTS
     for layer in layers:
-        vars(layer)["forward"] = _kept_product(layer) if small else partial(_weights_first, layer.weight)
+        weight = layer.weight
+        product = kept(layer, [weight], partial(_product, weight)) if small else partial(_weights_first, weight)
+        vars(layer)["forward"] = product
     try:
         yield
     finally:
@@ -33,14 +46,6 @@ def _is_plain(module: nn.Module) -> bool:
         return False
     weight = module.weight
     return type(weight) is nn.Parameter and weight.is_cpu and weight.dtype == torch.float32 and weight.ndim == 2
-
-
-def _kept_product(layer: nn.Linear) -> Product:
-    # Optimizers and adapters write through `.data`, which no version counter sees, so the values themselves are read.
-    stamp = (layer.weight.data_ptr(), layer.weight.sum().item())
-    if layer not in _kept or _kept[layer][0] != stamp:
-        _kept[layer] = stamp, _product(layer.weight)
-    return _kept[layer][1]
 
 
 def _product(weight: Tensor) -> Product:

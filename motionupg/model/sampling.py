@@ -17,6 +17,7 @@ from motionupg.model.attention import runs
 from motionupg.model.feeding import feeder
 from motionupg.model.modeling import MotionLM
 from motionupg.model.products import quick_products
+from motionupg.model.table import table_of
 from motionupg.sentences.layouts import Sentence
 from motionupg.sentences.vocabulary import ABSENT, ASKED, TEXT_LANE
 
@@ -83,7 +84,8 @@ class Sampler:
         self, model: MotionLM, schedule: Schedule, pushes: Sequence[float], choice: Choice, allowed: Tensor | None
     ) -> None:
         self.model, self.schedule, self.choice, self.allowed = model, schedule, choice, allowed
-        self.device, self.rows, self.text_head = model.device, model.rows(), model.get_output_embeddings()
+        self.device, self.table, self.text_head = model.device, table_of(model), model.get_output_embeddings()
+        self.words = model.get_input_embeddings()
         shares = [[1 + sum(pushes), *(-push for push in pushes)]]
         if choice.min_p and pushes:
             shares.append([1, *(0 for _ in pushes)])
@@ -134,7 +136,7 @@ class Sampler:
         places = rows, starts[rows] + within
         ids = schedule.ids[places]
         ids = np.where(ids == ASKED, self.answers[owners[rows], schedule.round_of[places] - 1], ids)
-        hidden = self.feed(self.model.embed_present(ids, self.rows), starts, counts)
+        hidden = self.feed(self.table.embed(ids, self.words), starts, counts)
         asking = np.where(self.fed, every, owners).reshape(self.shares.shape[1], -1)[:, sentences]
         picks = (counts.cumsum() - counts - starts)[asking] + schedule.starts[asking, rounds + 1] - 1
         picked = hidden.index_select(0, torch.as_tensor(picks.ravel(), device=self.device))
@@ -150,7 +152,7 @@ class Sampler:
             lanes = bank.lanes if bank else slice(TEXT_LANE, TEXT_LANE + 1)
             if len(own := wanted[lanes].nonzero()[0]):
                 span = slice(own[0], own[-1] + 1)
-                logits = self.rows[bank.name].logits(states, span) if bank else self.text_head(states)
+                logits = self.table.rows[bank.name].logits(states, span) if bank else self.text_head(states)
                 if self.allowed is not None:
                     logits = logits.masked_fill(~self.allowed, -1e4)
                 if self.choice.min_p:

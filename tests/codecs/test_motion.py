@@ -131,3 +131,13 @@ def test_a_saved_tokenizer_loads_the_same_and_a_newer_one_is_refused(tmp_path):
     (tmp_path / "config.json").write_text(json.dumps(config | {"format_version": config["format_version"] + 1}))
     with pytest.raises(ValueError, match="format_version 2"):
         MotionTokenizer.from_pretrained(tmp_path)
+
+
+def test_a_long_clip_decodes_in_pieces_as_it_does_whole(monkeypatch):
+    tokenizer = tiny.motion_tokenizer()
+    for block in (tokenizer.part_block, tokenizer.body_block):
+        torch.nn.init.normal_(block.modulation.bias)  # as made, a block's gates are shut
+    codes = [np.random.default_rng(0).integers(16, size=(steps, 18)) for steps in (23, 9)]
+    whole = np.concatenate(tokenizer.decode(codes))
+    monkeypatch.setattr(type(block), "STEPS_AT_ONCE", 5)
+    np.testing.assert_allclose(np.concatenate(tokenizer.decode(codes)), whole, atol=1e-6)

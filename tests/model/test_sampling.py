@@ -91,9 +91,10 @@ def test_so_it_is_with_weights_that_fit_16_bits_and_after_they_change():
     model = backed("llama")
     model.language_model.half().float()
     assert_plain_logits(model)
-    for weight in model.language_model.parameters():
-        weight.data *= 2
-    assert_plain_logits(model)
+    for part in (model.language_model, model.code_embedding):
+        for weight in part.parameters():
+            weight.data /= 2
+        assert_plain_logits(model)
     assert not any("forward" in vars(module) for module in model.modules())
 
 
