@@ -30,11 +30,13 @@ def map_in_processes(work: Callable[[Item], Result], items: Sequence[Item], work
     """Results in order, by default from one process for each core. A few items are done in this one."""
     if workers is not None and workers < 1:
         raise ValueError(f"workers must be at least 1, not {workers}")
-    workers = min(workers or _cores(), len(items) // _ITEMS_PER_WORKER)
+    workers = min(workers or own_cores(), len(items) // _ITEMS_PER_WORKER)
     if workers < 2:
         return map(work, items)
     return map_ahead(ProcessPoolExecutor(workers), work, items, ahead=workers * _ITEMS_PER_WORKER)
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def own_cores() -> int:
+    """Those that this process may use, shared out among the processes that one launch started on this machine."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(cores // int(os.environ.get("LOCAL_WORLD_SIZE", 1)), 1)

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 def known_name(given: object, known: Iterable[str], what: str) -> str:
     """The known name that differs from the given one in no more than its case, and in - or a space for _."""
-    names = {_folded(name): name for name in reversed(list(known))}
+    names = {_folded(name): name for name in known}
     if _folded(given) in names:
         return names[_folded(given)]
     raise ValueError(f"unknown {what} {given!r}; the nearest is {_nearest(given, names)!r}")
@@ -20,7 +20,10 @@ def _folded(name: object) -> str:
 
 
 def _nearest(given: object, names: dict[str, str]) -> str:
-    return names[difflib.get_close_matches(_folded(given)[:100], names, 1, cutoff=0)[0]]
+    """A name that was cut short, as `model` or `batch_size`, is first completed."""
+    key = _folded(given)[:100]
+    longer = [name for name in names if name.startswith(f"{key}_")] or [n for n in names if n.endswith(f"_{key}")]
+    return names[(longer or difflib.get_close_matches(key, names, 1, cutoff=0))[0]]
 
 
 class Parser(argparse.ArgumentParser):

@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, get_args, get_type_hints
 
 import torch
@@ -14,6 +14,7 @@ from transformers.integrations.deepspeed import unset_hf_deepspeed_config
 
 from motionupg.codecs.audio import DEFAULT_WAVTOKENIZER, ENVELOPE
 from motionupg.codecs.configuration import MotionTokenizerConfig
+from motionupg.data.parallel import own_cores
 from motionupg.formats.files import parse_yaml
 from motionupg.formats.flags import Parser, known_name
 from motionupg.inference.cards import read_notes
@@ -22,6 +23,7 @@ from motionupg.sentences.tasks import TASKS
 from motionupg.training.config_file import read_config_file
 
 _TOKENIZER = MotionTokenizerConfig()
+_POSITIVE = ("row_lr_scale", "per_device_train_batch_size", "per_device_eval_batch_size", "gradient_accumulation_steps")
 _USAGE = "%(prog)s --dataset FOLDER [--output_dir FOLDER] [--config FILE.yaml] [--FLAG VALUE ...]"
 PLAN_SOURCES = {"measured": 0.8, "snippets": 0.15, "paragraphs": 0.05}
 
@@ -84,17 +86,17 @@ class TrainingArguments(transformers.TrainingArguments):
         if self.use_cpu:
             os.environ.setdefault("DS_ACCELERATOR", "cpu")  # else DeepSpeed, if installed, warns or takes the GPU
         if self.dataloader_num_workers is None:
-            cores = (os.cpu_count() or 1) // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
             # Elsewhere each worker would load torch anew, which a laptop's memory does not allow.
             forks = sys.platform == "linux" and not self.use_cpu
-            self.dataloader_num_workers = min(max(cores - 2, 0), 14) if forks else 0
+            self.dataloader_num_workers = min(max(own_cores() - 2, 0), 14) if forks else 0
         self.dataloader_persistent_workers = self.dataloader_num_workers > 0
         if self.greater_is_better is None and str(self.metric_for_best_model).endswith("fid"):
             self.greater_is_better: bool | None = False
         if self.hub_revision:
             raise ValueError("a run is pushed to its repository's main branch; leave hub_revision out")
-        if self.row_lr_scale <= 0:
-            raise ValueError(f"row_lr_scale must be positive, not {self.row_lr_scale}")
+        for name in _POSITIVE:
+            if (value := getattr(self, name)) <= 0:
+                raise ValueError(f"{name} must be positive, not {value}")
         self.card = read_notes(mapping(self.card, "card") if str(self.card).startswith("{") else self.card)
         super().__post_init__()
         # Models are loaded whole, to encode clips and to grow. ZeRO-3 partitions them when training starts.
@@ -201,7 +203,7 @@ class SentenceArguments:
 
     def __post_init__(self) -> None:
         self.sampling = mapping(self.sampling, "sampling", vars(Settings()))
-        Settings(**self.sampling)  # a wrong value should not wait for the clips to be encoded
+        Settings().but(**self.sampling)  # a wrong value should not wait for the clips to be encoded
         for name, known in (("tasks", TASKS), ("plan_sources", PLAN_SOURCES)):
             setattr(self, name, weights := mapping(getattr(self, name), name, known))
             if not all(isinstance(weight, int | float) and weight >= 0 for weight in weights.values()):
@@ -237,8 +239,9 @@ def parse_arguments(*kinds: type, **defaults: Any) -> tuple[Any, ...]:
     parser.add_argument("--config", help="A YAML file of these flags.")
     parser.set_defaults_with_config(**defaults)
     if path := parser.parse_args().config:
+        names = [each.name for kind in kinds for each in fields(kind) if each.init]
         types = {name: kind for each in kinds for name, kind in get_type_hints(each).items()}
-        flags = {action.dest: action for action in reversed(parser._actions) if action.dest in types}
+        flags = {name: parser._option_string_actions[f"--{name}"] for name in names}
         optional = [name for name in flags if type(None) in get_args(types[name])]
         parser.set_defaults_with_config(**read_config_file(path, flags, optional))
     return parser.parse_args_into_dataclasses()[: len(kinds)]

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from huggingface_hub.errors import StrictDataclassError
 from transformers import AutoModelForCausalLM, LlamaConfig, PreTrainedModel, set_seed
 
 from motionupg.codecs.audio import DEFAULT_WAVTOKENIZER, AudioTokenizer, load_audio_tokenizer
@@ -85,7 +86,11 @@ def _from_nothing(model_args: ModelArguments, data: TrainingData) -> tuple[PreTr
         "bos_token_id": tokenizer.bos_token_id,
         "eos_token_id": tokenizer.eos_token_id,
     }
-    return AutoModelForCausalLM.from_config(LlamaConfig(**SMALL_LLAMA | changes | words)), tokenizer
+    try:
+        config = LlamaConfig(**SMALL_LLAMA | changes | words)
+    except StrictDataclassError as error:
+        raise ValueError(f"this architecture is no Llama: {error.__cause__ or error}") from error
+    return AutoModelForCausalLM.from_config(config), tokenizer
 
 
 def _new_audio(model_args: ModelArguments, listens: bool) -> AudioTokenizer | None:

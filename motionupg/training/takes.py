@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -20,6 +21,7 @@ from motionupg.codecs.audio import CODES_PER_STEP, AudioTokenizer, WavTokenizer
 from motionupg.codecs.digests import source_digest
 from motionupg.codecs.motion import MotionTokenizer, has_hands
 from motionupg.data.dataset import row_clip
+from motionupg.data.parallel import own_cores
 from motionupg.describing.operators import Fact, measure
 from motionupg.formats.audio import unpack_audio
 from motionupg.motion.plan import Plan
@@ -28,6 +30,8 @@ from motionupg.sentences.layouts import Sound
 from motionupg.training.reading import Reader
 
 CLIPS_PER_TASK = 16
+# Off Linux each worker imports torch anew, which takes as long as several hundred clips do.
+CLIPS_PER_WORKER = 64 if sys.platform == "linux" else 1024
 CLIPS_PER_SHARD = 4096
 TAKES_PER_BLOCK = 4096
 COLUMNS = Features(
@@ -99,11 +103,10 @@ def cached_takes(
         on_device.model.to(tokenizer.device)
     work = _Variants(clips, mirror, speeds, tokenizer is not None, None if on_device else audio)
     rank, processes = int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1))
-    cores = (os.cpu_count() or 1) // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
 
     def rows(first: int, progress: tqdm) -> Iterator[dict[str, Any]]:
         some = torch.utils.data.Subset(work, range(first, min(first + CLIPS_PER_SHARD, len(work))))
-        workers = min(cores, len(some) // (4 * CLIPS_PER_TASK))
+        workers = min(own_cores(), len(some) // CLIPS_PER_WORKER)
         # With a generator of its own, whether the cache was warm changes no later random draw.
         loading: dict[str, Any] = {"num_workers": workers, "collate_fn": list, "generator": torch.Generator()}
         for groups in torch.utils.data.DataLoader(some, CLIPS_PER_TASK, **loading):

@@ -71,6 +71,8 @@ def test_a_config_as_people_type_it_reads_as_the_clean_one(parse, clean, typed):
     ("text", "cause"),
     [
         ("seed: 1\nmax_step: 3", "line 2: unknown config key 'max_step'; the nearest is 'max_steps'"),
+        ("batch_size: 4", "the nearest is 'per_device_train_batch_size'"),
+        ("gradient_accumulation_steps: 0", "must be positive"),
         ("seed: 1\nSeed: 2", "line 2: seed is given twice"),
         ("learning_rate: 0,001", "must be a number such as 0.001 or 1e-3, not '0,001'"),
         ("max_steps: 2.000", "must be a whole number"),

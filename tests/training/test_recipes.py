@@ -71,6 +71,14 @@ def test_bad_flags_are_refused_with_their_cause(data, base, tmp_path, flags, cau
         run("recipes/pretrain.py", **{"dataset": data, "model_name_or_path": base, "output_dir": tmp_path} | flags)
 
 
+def test_an_impossible_architecture_or_vocabulary_is_refused_with_its_cause(data, tokenizer, tmp_path):
+    flags = {"dataset": data, "output_dir": tmp_path}
+    with pytest.raises(ValueError, match=r"hidden size \(50\) is not a multiple"):
+        run("recipes/pretrain.py", motion_tokenizer=tokenizer, architecture={"hidden_size": 50}, **flags)
+    with pytest.raises(ValueError, match="vocab_size 10 is too small"):
+        run("tokenizers/train_text.py", vocab_size=10, **flags)
+
+
 @pytest.mark.parametrize("layout", ["timeline", "paper"])
 def test_a_pretrained_backbone_trains_and_the_pipeline_loads_the_result(data, tokenizer, tmp_path, layout):
     try:
