@@ -19,8 +19,9 @@ for source in dist/*.whl "git+file://$root"; do
   rm -f jump.bvh
   venv/bin/motionupg generate "a person jumps" --duration 3 --seed 0 -o jump.bvh >/dev/null
   venv/bin/python -c '
-import sys, motionupg
+import pathlib, sys, motionupg
 assert motionupg.__file__.startswith(sys.prefix), motionupg.__file__
+assert pathlib.Path(motionupg.__file__).with_name("hub_cards").joinpath("model.md").is_file()
 assert motionupg.Motion.load("jump.bvh").joints.shape == (60, 22, 3)'
   echo "ok: $source"
 done

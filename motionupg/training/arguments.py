@@ -229,14 +229,15 @@ class WatchArguments:
 
 
 class _RecipeParser(Parser, trl.TrlParser):
-    pass
+    def __init__(self, kinds: Iterable[type]) -> None:
+        recipe = sys.modules["__main__"].__doc__
+        trl.TrlParser.__init__(self, kinds, description=recipe, usage=_USAGE, allow_abbrev=False)
+        self.add_argument("--config", help="A YAML file of these flags.")
 
 
 def parse_arguments(*kinds: type, **defaults: Any) -> tuple[Any, ...]:
     """One instance of each dataclass. Flags override the `--config` file, which overrides `defaults`."""
-    recipe = sys.modules["__main__"].__doc__
-    parser = _RecipeParser(kinds, description=recipe, usage=_USAGE, allow_abbrev=False)
-    parser.add_argument("--config", help="A YAML file of these flags.")
+    parser = _RecipeParser(kinds)
     parser.set_defaults_with_config(**defaults)
     if path := parser.parse_args().config:
         names = [each.name for kind in kinds for each in fields(kind) if each.init]

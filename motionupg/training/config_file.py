@@ -19,13 +19,13 @@ _KINDS = {"int": "a whole number such as 2000", "float": "a number such as 0.001
 def read_config_file(path: str, flags: Mapping[str, Action], optional: Collection[str]) -> dict[str, Any]:
     """flags: by their names. optional: those that may be null."""
     text = read_text(path, MAX_TYPED_MB).expandtabs(2).replace("\N{NO-BREAK SPACE}", " ")
-    guessed = parse_yaml(text, path)
-    if guessed is None:
+    guessed, typed = parse_yaml(text, path), yaml.compose(text, yaml.SafeLoader)
+    if guessed is None or typed is None:
         return {}
     if not isinstance(guessed, dict):
         raise ValueError(f"{path} must hold lines such as `max_steps: 100`, with a space after the colon")
     values: dict[str, Any] = {}
-    for key, node in yaml.compose(text, yaml.SafeLoader).value:
+    for key, node in typed.value:
         try:
             name = known_name(key.value, flags, "config key")
             if name in values:
