@@ -1,5 +1,9 @@
+import subprocess
+import sys
+
 import pytest
 
+from motionupg import Motion
 from motionupg.apps.cli import main
 
 
@@ -24,3 +28,12 @@ def test_bad_input_is_refused_in_one_line_before_the_model_is_sought(arguments, 
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
     assert not list(tmp_path.iterdir())
+
+
+def test_a_one_off_call_imports_no_training_stack_and_no_compiler(tmp_path):
+    program = "import sys; from motionupg.apps.cli import main; main(); print(*sys.modules)"
+    command = [sys.executable, "-c", program, "generate", "jump", "--duration", "1", "-o", tmp_path / "jump.npz"]
+    imported = set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
+    assert len(Motion.load(tmp_path / "jump.npz")) == 20 and "motionupg.model.sampling" in imported
+    training = {"trl", "peft", "datasets", "deepspeed", "transformers.trainer", "motionupg.training"}
+    assert not imported & {*training, "torch._inductor.compile_fx"}

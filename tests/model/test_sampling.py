@@ -32,7 +32,7 @@ def plain_logits(model, sentence):
 
 SHAPE = {"vocab_size": 320, "initializer_range": 0.2}
 BACKBONES = {
-    "llama": LlamaConfig(**tiny.LLAMA, **SHAPE),
+    "llama": LlamaConfig(**tiny.LLAMA | {"num_attention_heads": 4, "num_key_value_heads": 2}, **SHAPE),
     "gpt2": GPT2Config(n_embd=16, n_layer=2, n_head=2, **SHAPE),
     "sliding": MistralConfig(**tiny.LLAMA, sliding_window=5, **SHAPE),
     "mamba": MambaConfig(hidden_size=16, num_hidden_layers=1, state_size=4, **SHAPE),
