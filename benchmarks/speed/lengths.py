@@ -1,10 +1,14 @@
-"""How the time of each call that uses the model grows with the length of the motion."""
+"""How the CPU time of each call that uses the model grows with the length of the motion."""
 
 import argparse
+import resource
+import sys
+import time
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from tqdm import tqdm
 
 from benchmarks.speed.generating import PROMPTS, starter, timeline
 from benchmarks.speed.timing import seconds
@@ -42,16 +46,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed.lengths", description=__doc__)
     parser.add_argument("seconds", nargs="*", type=float, default=[2, 10, 60, 600], help="2 or more (%(default)s)")
     durations = parser.parse_args().seconds
-    columns = [calls(duration) for duration in durations]
-    print(
-        "| Call | "
-        + " | ".join(f"{duration:g} s" for duration in durations)
-        + " |\n|---"
-        + "|---" * len(durations)
-        + "|"
-    )
-    for name in columns[0]:
-        print(f"| {name} | " + " | ".join(f"{seconds(each[name]):.2f}" for each in columns) + " |", flush=True)
+    cells: dict[str, list[str]] = {}
+    for duration in sorted(durations):
+        for name, call in tqdm(calls(duration).items(), desc=f"{duration:g} s", leave=False):
+            cells.setdefault(name, []).append(f"{seconds(call, clock=time.process_time):.2f} s")
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+        cells.setdefault("Peak memory of the process", []).append(f"{peak / 1e6:,.0f} MB")
+    print("| | " + " | ".join(f"{each:g} s" for each in sorted(durations)) + " |\n|---" + "|--:" * len(durations) + "|")
+    for name, row in cells.items():
+        print(f"| {name} | {' | '.join(row)} |")
 
 
 if __name__ == "__main__":

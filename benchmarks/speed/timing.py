@@ -22,13 +22,13 @@ class Row(NamedTuple):
         return f"| {self.what} | {self.ours:.3g} s | {self.baseline} | {self.theirs:.3g} s | {ratio} |"
 
 
-def seconds(work: Callable[[], object], repeats: int = 1) -> float:
-    """The median time on the wall clock."""
+def seconds(work: Callable[[], object], repeats: int = 1, clock: Callable[[], float] = time.perf_counter) -> float:
+    """The median time, by default on the wall clock."""
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         work()
         if torch.cuda.is_initialized():
             torch.cuda.synchronize()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return median(times)

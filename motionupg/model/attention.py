@@ -36,11 +36,10 @@ class Whole:
     def attend(self, query: Tensor, key: Tensor, value: Tensor, options: dict[str, Any]) -> Tensor:
         """query, key, value: (1, heads, positions, head width) -> (1, positions, heads, head width)."""
         window, results = options.get("sliding_window"), []
-        for own in zip(*(each.split(self.lengths, 2) for each in (query, key, value)), strict=True):
-            mask = causal_mask(own[0].shape[2], window, query) if window else None
-            attended = F.scaled_dot_product_attention(
-                *own, mask, options.get("dropout", 0.0), mask is None, scale=options.get("scaling"), enable_gqa=True
-            )
+        usual = {"dropout_p": options.get("dropout", 0.0), "scale": options.get("scaling"), "enable_gqa": True}
+        for own, keys, values in zip(*(each.split(self.lengths, 2) for each in (query, key, value)), strict=True):
+            mask = causal_mask(own.shape[2], window, query) if window else None
+            attended = F.scaled_dot_product_attention(own, keys, values, mask, is_causal=mask is None, **usual)
             results.append(attended.transpose(1, 2))
         return torch.cat(results, 1)
 

@@ -23,8 +23,8 @@ class CompiledFeeders:
 
     def __init__(self, model: MotionLM, options: dict[str, Any]) -> None:
         self.model = model
-        graphs = {"mode": "reduce-overhead"} if model.device.type == "cuda" else {}
-        self.states = torch.compile(self._states, **{"dynamic": False} | graphs | options)
+        usual: dict[str, Any] = {"dynamic": False, "mode": "reduce-overhead" if model.device.type == "cuda" else None}
+        self.states = torch.compile(self._states, **usual | options)
         self._kept = lru_cache(KEPT_MEMORIES)(lambda *shape: CompiledFeeder(model, *shape))
 
     def __call__(self, sentences: int, longest: int) -> RaggedFeeder:

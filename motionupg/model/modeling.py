@@ -110,7 +110,9 @@ class MotionLM(StoredModel):
         with torch.no_grad():
             rows = model.rows()
             for name in fresh:
-                model.code_embedding.banks[name].stretch(rows[self.vocabulary.body.name].size() / rows[name].size())
+                bank = model.code_embedding.banks[name]
+                assert isinstance(bank, FreeRows | ComputedRows)
+                bank.stretch(rows[self.vocabulary.body.name].size() / rows[name].size())
         return model
 
     def _init_weights(self, module: nn.Module) -> None:

@@ -102,7 +102,7 @@ class Sampler:
             taken = going.astype(int)
             if guesses and self.feed.rewinds:
                 busy = int((going[self.schedule.owners] & self.fed).sum())
-                for each in np.flatnonzero(going):
+                for each in np.flatnonzero(going).tolist():
                     words = answers[each, :, TEXT_LANE]
                     guessed = guesses[each](words[: done[each]].tolist(), busy)[: ends[each] - done[each] - 1]
                     words[done[each] : done[each] + len(guessed)] = guessed
@@ -127,7 +127,7 @@ class Sampler:
         """
         schedule, owners = self.schedule, self.schedule.owners
         every, until = np.arange(len(owners)), (self.done + taken)[owners]
-        for row in np.flatnonzero(~self.fed & (schedule.forks < until)):
+        for row in np.flatnonzero(~self.fed & (schedule.forks < until)).tolist():
             self.feed.fork(row, owners[row])
             self.fed[row] = True
         starts = schedule.starts[every, self.done[owners]]
@@ -147,7 +147,7 @@ class Sampler:
 
     def _draw(self, hidden: Tensor, asked: np.ndarray, noise: np.ndarray) -> np.ndarray:
         """asked, noise: (asking positions, lanes) -> tokens of that shape. A head runs only on lanes that ask."""
-        drawn, wanted, states = np.zeros(asked.shape, int), asked.any(0), hidden.flatten(0, 1)[None]
+        drawn, wanted, states = np.zeros(asked.shape, int), np.asarray(asked.any(0)), hidden.flatten(0, 1)[None]
         for bank in (None, *self.model.vocabulary.predicted):
             lanes = bank.lanes if bank else slice(TEXT_LANE, TEXT_LANE + 1)
             if len(own := wanted[lanes].nonzero()[0]):
@@ -194,7 +194,7 @@ def sample(
     groups = [(push, group) for push, group in groups if push and group]
     schedule = Schedule(sentences, [group for _, group in groups])
     noise = np.zeros(schedule.asked.shape, np.float32)
-    for own, generator, count in zip(noise, generators, schedule.rounds, strict=True):
-        own[:count] = generator.random((count, own.shape[1]), np.float32)
+    for row, (generator, count) in enumerate(zip(generators, schedule.rounds, strict=True)):
+        noise[row, :count] = generator.random(noise[row, :count].shape, np.float32)
     with nullcontext() if model.compiled_feeders else quick_products(model.language_model):
         return Sampler(model, schedule, [push for push, _ in groups], choice, allowed).run(noise, stop, guesses)
