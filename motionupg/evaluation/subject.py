@@ -15,7 +15,7 @@ from motionupg.codecs.configuration import MotionTokenizerConfig
 from motionupg.codecs.motion import MotionTokenizer
 from motionupg.evaluation.prompts import Item, Verdict
 from motionupg.formats.audio import AUDIO_RATE
-from motionupg.inference.pipeline import MotionGenerationPipeline, load_pipeline
+from motionupg.inference.pipeline import load_pipeline
 from motionupg.inference.unknown_words import UnknownWordsWarning
 from motionupg.model.loading import choose_device, load_motion_tokenizer, read_config
 from motionupg.motion.plan import Plan
@@ -55,10 +55,10 @@ class Subject:
         self.tokenizer = loaded if self.pipe is None else self.module.motion_tokenizer
         self.overrides = {name: value for name, value in (sampling or {}).items() if value is not None}
         self.sampling = {} if self.pipe is None else asdict(self.pipe.defaults.but(**self.overrides))
-        self.is_baseline = not isinstance(loaded, MotionTokenizer | MotionGenerationPipeline)
+        self.is_baseline = hasattr(loaded, "setting_names")  # its class lies in a room above this one
         if self.is_baseline:
-            self.sampling = {name: self.sampling[name] for name in self.pipe.setting_names}
-        self.reads_plans = not self.is_baseline or self.pipe.reads_plans
+            self.sampling = {name: self.sampling[name] for name in loaded.setting_names}
+        self.reads_plans = not self.is_baseline or loaded.reads_plans
         self.tasks = set(getattr(self.module.config, "tasks", None) or ())
         self.has_hands = not self.is_baseline and self.tokenizer.config.hands and self.sampling.get("hands", True)
 
