@@ -16,8 +16,8 @@ from motionupg.apps.generate import (
     write_all,
 )
 from motionupg.apps.rig_options import add_rig_arguments, rig_overrides
+from motionupg.describing.asked_edits import JOIN_SECONDS, asked_edit, asked_insertion
 from motionupg.formats.files import MAX_TYPED_MB, read_text
-from motionupg.inference.asked_edits import JOIN_SECONDS, asked_edit, asked_insertion
 from motionupg.motion.motion import Motion
 
 

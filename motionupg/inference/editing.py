@@ -10,8 +10,8 @@ from motionupg.body.parts import PART_NAMES
 from motionupg.body.skeleton import FPS, HAND_JOINT_COUNT
 from motionupg.body.transforms import start_at_origin
 from motionupg.codecs.configuration import FRAMES_PER_STEP, steps_for
+from motionupg.describing.asked_edits import Edit
 from motionupg.formats.bvh_rig import retake
-from motionupg.inference.asked_edits import Edit
 from motionupg.inference.generation import Generation
 from motionupg.inference.requests import Request
 from motionupg.inference.tracks import CONTEXT_STEPS

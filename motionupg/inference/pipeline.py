@@ -12,8 +12,8 @@ from transformers import AutoModel, Pipeline
 
 from motionupg.codecs.audio import AudioTokenizer, WavTokenizer
 from motionupg.codecs.configuration import STEP_SECONDS
+from motionupg.describing.asked_edits import JOIN_SECONDS, Edit, asked_edit, asked_insertion
 from motionupg.formats.bvh import MAX_SECONDS
-from motionupg.inference.asked_edits import JOIN_SECONDS, Edit, asked_edit, asked_insertion
 from motionupg.inference.editing import Editor
 from motionupg.inference.generation import Generation
 from motionupg.inference.planning import Planner

@@ -6,6 +6,7 @@ import poses
 import pytest
 from rigs import bvh_text
 
+from motionupg.apps.cli import COMMANDS
 from motionupg.body.features import features_to_joints, joints_to_features
 from motionupg.body.rotations import turn_about_y
 from motionupg.body.skeleton import Joint
@@ -116,8 +117,9 @@ def test_a_save_that_fails_leaves_the_old_file(tmp_path, motion):
     assert path.read_bytes() == before
 
 
-def test_motion_needs_no_torch():
-    code = "import sys, motionupg.motion.motion; sys.exit('torch' in sys.modules)"
+def test_motion_and_the_commands_help_need_no_torch():
+    commands = ", ".join(f"motionupg.apps.{name}" for name in COMMANDS)
+    code = f"import sys, motionupg.motion.motion, {commands}; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

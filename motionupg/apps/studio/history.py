@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from tempfile import TemporaryDirectory
 
-from motionupg.inference.asked_edits import drafted
+from motionupg.describing.asked_edits import drafted
 from motionupg.motion.motion import Motion
 from motionupg.motion.plan import Plan
 
