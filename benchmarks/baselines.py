@@ -150,8 +150,8 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("--dataset", required=True, help="a folder made by `motionupg prepare`")
     add("--out", type=Path, default=Path("runs/baselines"), help="for runs, reports and table (default: %(default)s)")
-    add("--minutes", type=float, default=7.0, help="of training, for each model (default: %(default)s)")
-    add("--tokenizer-share", type=float, default=0.3, help="of those minutes (default: %(default)s)")
+    add("--minutes", type=float, default=6.0, help="of training, for each model (default: %(default)s)")
+    add("--tokenizer-share", type=float, default=0.4, help="of those minutes (default: %(default)s)")
     add("--models", nargs="+", choices=MODELS, default=list(MODELS), help="(default: all)")
     add("--configs", type=Path, default=ROOT / "recipes/configs/baselines", metavar="DIR", help="the *-small.yaml")
     add("--seed", type=int, default=42, help="of training (default: %(default)s)")

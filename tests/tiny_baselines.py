@@ -14,7 +14,7 @@ SHAPE = {"width": 32, "layers": 1, "heads": 2, "feed_width": 64, "dropout": 0}
 SHAPES = {
     "gpt": SHAPE | {"code_noise": 0.1},
     "momask": SHAPE | {"residual_layers": 1, "sampling_steps": 4},
-    "mdm": SHAPE | {"frames_per_token": 4, "diffusion_steps": 20, "sampling_steps": 4},
+    "mdm": SHAPE | {"frames_per_token": 4, "diffusion_steps": 4, "sampling_steps": 2},
 }
 
 

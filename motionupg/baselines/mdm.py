@@ -32,6 +32,9 @@ def cosine_scheduler(steps: int) -> Any:
 
 
 class MDM(nn.Module):
+    mean: Tensor
+    std: Tensor
+
     def __init__(self, config: BaselineConfig) -> None:
         super().__init__()
         self.shape = shape = config.architecture or {}

@@ -1,6 +1,7 @@
 """A baseline as one checkpoint: its network, its frozen motion tokenizer and the statistics of its texts."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -30,7 +31,7 @@ class Baseline(StoredModel):
         super().__init__(config)
         self.register_buffer("text_mean", torch.zeros(config.text_count, config.text_width))
         self.register_buffer("text_std", torch.ones(config.text_count, config.text_width))
-        self.network = NETWORKS[config.baseline](config)
+        self.network: Any = NETWORKS[config.baseline](config)
         self.motion_tokenizer = MotionTokenizer(config.tokenizer_config()) if config.motion_config else None
         self.post_init()
 

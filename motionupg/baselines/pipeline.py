@@ -32,8 +32,9 @@ class BaselinePipeline:
         self.model, self.encoder = model.eval(), encoder or TextEncoder(config.text_encoder, model.device)
         if self.encoder.width != config.text_width:
             raise ValueError(f"the text encoder {config.text_encoder} is not the one that this model was trained with")
-        self.defaults = Settings(**config.sampling, planning=False, hands=False)
-        self.setting_names, self.reads_plans = tuple(config.sampling), config.detail != "none"
+        sampling = config.sampling or {}
+        self.defaults = Settings(**sampling, planning=False, hands=False)
+        self.setting_names, self.reads_plans = tuple(sampling), config.detail != "none"
 
     def __call__(
         self,

@@ -38,7 +38,7 @@ def new_baseline(args: BaselineArguments, data: TrainingData, seed: int) -> Base
     fields = {name: value for name, value in asdict(args).items() if name != "motion_tokenizer"}
     fields |= {"text_encoder": locate(args.text_encoder), "text_width": encoder_config(args.text_encoder).d_model}
     config = BaselineConfig(**fields, motion_config=tokenizer and tokenizer.config.to_diff_dict())
-    Settings(**config.sampling)  # a mistake in these should not wait for the end of training
+    Settings(**config.sampling or {})  # a mistake in these should not wait for the end of training
     set_seed(seed)
     model = Baseline(config)
     if tokenizer:

@@ -47,7 +47,13 @@ def flags(t5, data, clips, tmp_path_factory):
 @pytest.mark.parametrize("kind", SHAPES)
 def test_a_baseline_fits_a_handful_of_clips_and_tells_them_apart_by_their_captions(kind, flags, clips, tmp_path):
     save_prepared({"train": clips}, data := tmp_path / "data")
-    more = {"max_steps": 100, "learning_rate": 1e-2, "mirror": False, "dataset": data}
+    more = {
+        "max_steps": 300 if kind == "mdm" else 80,
+        "per_device_train_batch_size": 8,
+        "learning_rate": 5e-3,
+        "mirror": False,
+        "dataset": data,
+    }
     run(RECIPE, **flags[kind] | more, crop_rate=0, detail_rate=0, text_dropout=0, output_dir=tmp_path)
     pipe = load_baseline(tmp_path)
     model, wanted = pipe.model, [settle_ends(clip.features) for clip in clips]

@@ -9,5 +9,5 @@ detail_crops: 1
 detailed_takes: 4000
 max_steps: 3000
 per_device_train_batch_size: 16
-learning_rate: 2.0e-3
+learning_rate: 3.0e-3
 weight_decay: 0.1
