@@ -33,6 +33,7 @@ PUBLISHED = {
     "model": (*WEIGHTS, *WORDS, *(f"{BUNDLED_AUDIO}/{name}" for name in WEIGHTS)),
     "adapter": (ADAPTER_CONFIG, "adapter_model.safetensors", ADAPTER_FACTS, *WORDS),
     "tokenizer": WEIGHTS,
+    "baseline": WEIGHTS,
     "dataset": (MANIFEST, "dataset_dict.json", *(f"{split}/{name}" for split in SPLITS for name in SPLIT_FILES)),
 }
 ORIGIN_KEYS = ("_name_or_path", "name_or_path", "tokenizer_file", "vocab_file", "merges_file")
@@ -112,7 +113,7 @@ def _anonymous(value: Any) -> Any:
 
 def _named_parts(config: dict[str, Any]) -> dict[str, Path | bytes]:
     """A WavTokenizer that lies in a folder travels with its model, and `config` is changed to say so."""
-    encoder = config.get("motion_config", config).get("text_encoder")
+    encoder = config.get("text_encoder") or (config.get("motion_config") or {}).get("text_encoder")
     if encoder and is_local(encoder):
         raise ValueError(f"others cannot load the text encoder {encoder}; put its Hub id in config.json's text_encoder")
     audio = config.get("audio_tokenizer")

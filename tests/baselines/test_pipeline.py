@@ -1,4 +1,5 @@
 import json
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from motionupg.apps.cli import main
 from motionupg.baselines.configuration import BaselineConfig
 from motionupg.baselines.modeling import Baseline
 from motionupg.baselines.pipeline import BaselinePipeline, load_baseline
+from motionupg.inference.publishing import push_folder
 
 every_kind = pytest.mark.parametrize("kind", SHAPES)
 
@@ -76,6 +78,19 @@ def test_a_checkpoint_that_lacks_a_weight_is_refused(t5, tmp_path):
     save_file(weights, tmp_path / "model.safetensors")
     with pytest.raises(ValueError, match="not whole"):
         load_baseline(tmp_path)
+
+
+def test_a_baseline_is_published_only_with_a_text_encoder_that_others_can_load(t5, tmp_path):
+    with mock.patch("motionupg.inference.publishing.HfApi") as hub:
+        hub().create_repo().repo_id = "lab/mdm"
+        baseline("mdm", t5).save_pretrained(tmp_path)
+        with pytest.raises(ValueError, match="others cannot load the text encoder"):
+            push_folder(tmp_path, "lab/mdm")
+        baseline("mdm", "google-t5/t5-base").save_pretrained(tmp_path)
+        push_folder(tmp_path, "lab/mdm")
+    files = {each.path_in_repo: each.path_or_fileobj for each in hub().create_commit.call_args.args[1]}
+    assert files.keys() == {"config.json", "model.safetensors", "README.md"}
+    assert b'load_baseline("lab/mdm")' in files["README.md"]
 
 
 def test_generate_takes_a_baseline_and_edit_says_that_it_cannot(t5, tmp_path, capsys):
