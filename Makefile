@@ -35,12 +35,13 @@ bench: setup
 # make starter CMU=folder: CMU's BVH files with their metadata.jsonl. FLAGS go to the language model's training.
 starter: setup
 	$(BIN)/motionupg prepare "$(CMU)" --out data/cmu
-	$(BIN)/python recipes/make_soundtracks.py data/cmu --out data/cmu-sound --music 1300 --speech 700
+	$(BIN)/python recipes/make_soundtracks.py data/cmu --out data/cmu-sound
 	test -e runs/starter-text || $(BIN)/python tokenizers/train_text.py --dataset data/cmu --output_dir runs/starter-text
 	test -e runs/starter-tokenizer/config.json || $(BIN)/accelerate launch tokenizers/train_motion.py --config tokenizers/configs/starter.yaml
 	test -e runs/starter/config.json || $(BIN)/accelerate launch recipes/pretrain.py --config recipes/configs/starter.yaml $(FLAGS)
 	test -e runs/starter-sound/config.json || $(BIN)/accelerate launch recipes/pretrain.py --config recipes/configs/starter_sound.yaml $(FLAGS)
-	$(BIN)/python recipes/pack_starter.py runs/starter-sound
+	test -e runs/starter-rhythm/config.json || $(BIN)/accelerate launch recipes/pretrain.py --config recipes/configs/starter_rhythm.yaml $(FLAGS)
+	$(BIN)/python recipes/pack_starter.py runs/starter-rhythm
 
 # Needs Node.js and Blender.
 check-exports: setup
