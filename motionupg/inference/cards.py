@@ -114,7 +114,7 @@ def render_card(
         "license": f"llama{llama}" if llama else own.get("license"),
         "base_model": base_model or (origin if origin and "/" in origin else None),
         "datasets": sorted({each["name"] for each in datasets if "/" in each["name"]}),
-        "tags": ["motionupg", "human-motion", *(["text-to-motion"] if kind in ("model", "adapter", "baseline") else [])],
+        "tags": ["motionupg", "human-motion", *["text-to-motion"] * (kind in ("model", "adapter", "baseline"))],
     }
     if kind == "dataset":
         files = [{"split": each["name"], "path": f"{each['name']}/*.arrow"} for each in splits]
