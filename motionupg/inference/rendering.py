@@ -24,7 +24,7 @@ class Renderer:
     """One motion's frames. Those near the end of what has been decoded are held back until more is known."""
 
     def __init__(self, frames: int, locks_feet: bool, keeps_height: bool = False) -> None:
-        """keeps_height: for an edit, whose take may stand on something."""
+        """keeps_height: for a body that may stand on something: an edited take's, or one that is told to climb."""
         self.frames, self.locks_feet, self.keeps_height = frames, locks_feet, keeps_height
         self.given_out = 0
         self._first = 0

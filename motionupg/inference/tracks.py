@@ -7,6 +7,7 @@ import numpy as np
 
 from motionupg.inference.rendering import Renderer
 from motionupg.inference.requests import Request
+from motionupg.motion.instructions import leaves_floor
 from motionupg.motion.plan import Plan
 from motionupg.sentences.layouts import STEPS_PER_SECOND
 
@@ -58,7 +59,8 @@ class Track:
         self.request, self.plan = request, request.plan
         self.written, self.planned_steps = Plan(), 0
         self.cuts = cuts(request.steps, longest, opening=request.codes is None)
-        self.renderer = Renderer(request.frames, locks_feet, keeps_height=request.codes is not None)
+        aloft = request.codes is not None or leaves_floor(f"{request.caption}\n{request.plan}")
+        self.renderer = Renderer(request.frames, locks_feet, keeps_height=aloft)
         self._blank, self._first = blank, 0
         self._codes = np.zeros((0, len(blank)), int) if request.codes is None else request.codes.copy()
 

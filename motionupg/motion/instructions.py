@@ -28,6 +28,12 @@ _IMPLIED = (
 _NEGATION = re.compile(
     r"(?:please )?(?:do(?:es)? not|don['\u2019]?t|never|no(?: more)?|stop(?!,| and\b| then\b)|remove|undo)\b ?", re.I
 )
+_OFF_THE_FLOOR = re.compile(
+    r"\b(?:climb|[ad]e?scend|(?:up|down)?stair|ladder|(?:step)?stool|platform|ledge|bench|beam|ramp|slope|"
+    r"(?:up|down)hill|sw[iau]m|hang\w* (?:from|on)|float|hover|fl(?:y|ies)|step\w* (?:up|down)\b|"
+    r"(?:step|jump|hop|get|stand)\w* (?:up )?(?:onto|off|on an?)\b)",
+    re.IGNORECASE,
+)
 _LOWERS = re.compile(r"\b(?:lower|drop|down)", re.IGNORECASE)
 
 
@@ -73,6 +79,11 @@ def forbidden(text: str) -> str | None:
 
 def forbids_lowering(text: str) -> bool:
     return bool(_LOWERS.search(forbidden(text) or ""))
+
+
+def leaves_floor(text: str) -> bool:
+    """Whether the words put the body on something other than the floor."""
+    return bool(_OFF_THE_FLOOR.search(text))
 
 
 def at_rest(parts: Sequence[str]) -> str:

@@ -44,6 +44,16 @@ def test_rendering_in_blocks_gives_what_rendering_at_once_does():
     np.testing.assert_allclose(np.concatenate(blocks), start_at_origin(at_once), atol=2e-3)
 
 
+@pytest.mark.parametrize(
+    ("prompt", "lowest"),
+    [("walk", 0), ("stand on one leg", 0), ("Step up onto a box", 0.15), ("he goes upstairs", 0.15)],
+)
+def test_a_hovering_body_is_lowered_unless_the_words_put_it_on_something(pipe, monkeypatch, prompt, lowest):
+    features = joints_to_features(walking(2) + np.array([0, 0.15, 0]))
+    monkeypatch.setattr(pipe.model.motion_tokenizer, "decode", lambda *_: [features])
+    assert pipe(prompt, duration=2).joints[..., 1].min() == pytest.approx(lowest, abs=0.02)
+
+
 def test_a_stream_joined_is_the_plain_call(pipe):
     asked = {"plan": "0-6s: a person walks\n6-15.1s: a person turns right", "seed": 1}
     blocks = list(pipe.stream(**asked))
