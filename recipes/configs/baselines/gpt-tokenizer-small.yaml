@@ -9,7 +9,7 @@ code_dim: 16
 encoder_width: 64
 part_width: 64
 decoder_width: 80
-max_steps: 1200
+max_steps: 1300
 per_device_train_batch_size: 24
 learning_rate: 3.0e-3
 weight_decay: 0.01

@@ -7,7 +7,7 @@ sampling: {top_k: 26}  # a tenth of the codebook, as published
 text_encoder: google-t5/t5-small
 detail_crops: 1
 detailed_takes: 4000
-max_steps: 3000
+max_steps: 2200
 per_device_train_batch_size: 16
 learning_rate: 3.0e-3
 weight_decay: 0.1
