@@ -1,8 +1,7 @@
-"""Are two-minute timelines followed without freezing, sinking or floating, and how soon does a stream start?"""
+"""Are two-minute timelines followed without freezing, sinking or floating?"""
 
 import argparse
 import random
-import time
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d, minimum_filter1d
@@ -77,23 +76,6 @@ def following(pipe, count: int, seed: int, options: dict) -> None:
         )
 
 
-def streaming(pipe, options: dict) -> None:
-    plan = timeline(list(PROMPTS)).crop(0, 60)
-    plain, runs = pipe(plan=plan, seed=0, **options).joints, []
-    for _ in range(3):
-        start, blocks, times = time.perf_counter(), [], []
-        for block in pipe.stream(plan=plan, seed=0, **options):
-            blocks.append(block)
-            times.append(time.perf_counter() - start)
-        runs.append(times)
-    times = np.median(runs, axis=0)
-    stalls = (times[1:] - times[0] > np.cumsum([len(block) for block in blocks])[:-1] / FPS).sum()
-    print(
-        f"\nstreaming 60 s: first frames after {times[0]:.3f} s of {times[-1]:.2f} s (1/{times[-1] / times[0]:.0f}), "
-        f"{stalls} stalls in playback, {np.abs(np.concatenate(blocks) - plain).max():g} m from the plain call"
-    )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="starter")
@@ -105,7 +87,6 @@ def main() -> None:
         parser.error("--timelines must be at least 1")
     pipe = load_pipeline(args.model, args.device)
     following(pipe, args.timelines, args.seed, sampling(args))
-    streaming(pipe, sampling(args))
 
 
 if __name__ == "__main__":

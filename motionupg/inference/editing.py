@@ -16,7 +16,7 @@ from motionupg.inference.generation import Generation
 from motionupg.inference.requests import Request
 from motionupg.inference.tracks import CONTEXT_STEPS
 from motionupg.motion.changes import Change
-from motionupg.motion.instructions import at_rest
+from motionupg.motion.instructions import ARMS, LEGS, at_rest
 from motionupg.motion.motion import Motion
 from motionupg.motion.plan import Plan
 from motionupg.motion.splicing import Draft, apply_change, changed_audio
@@ -103,8 +103,11 @@ class Editor:
         return self.tokenizer.encode([joints_to_features(start_at_origin(around))])[0][lead : lead + steps]
 
     def _lanes(self, parts: Sequence[str]) -> np.ndarray:
-        """(lanes,): which of them hold these parts. A tokenizer that does not part the body has all in each."""
+        """(lanes,): those to sample for these parts. A tokenizer that does not part the body has all in each."""
         config = self.tokenizer.config
+        if set(parts) & {*ARMS, *LEGS}:
+            # The torso leads every lane, and held still it forbids a kick. What it does here is not spliced in.
+            parts = (*parts, "torso", "head")
         asked = [part.name in parts or not config.decoupled for part in config.parts]
         return np.pad(np.repeat(asked, config.layers), (0, config.lanes - config.body_lanes))
 

@@ -54,12 +54,13 @@ def test_an_edit_moves_only_its_part_in_its_span_and_keeps_the_words_and_sound(p
     np.testing.assert_array_equal(result.audio, WALK.audio)
 
 
-def test_the_model_is_asked_for_the_part_alone_and_shown_what_follows(pipe, monkeypatch):
+@pytest.mark.parametrize(("words", "parts"), [("look up", [3]), ("raise the right hand", [0, 3, 5])])
+def test_the_model_is_asked_for_the_part_and_a_limbs_lead_and_shown_what_follows(pipe, monkeypatch, words, parts):
     seen, sample = [], generation.sample
     monkeypatch.setattr(generation, "sample", lambda *given, **more: seen.extend(given[1]) or sample(*given, **more))
-    pipe.edit(WALK, "look up", start=1, end=2, seed=0)
+    pipe.edit(WALK, words, start=1, end=2, seed=0)
     asked = (seen[0].labels[:, pipe.model.vocabulary.motion_lanes] == ASKED).sum(axis=0)
-    assert asked.tolist() == [0] * 9 + [5] * 3 + [0] * 6
+    assert asked.tolist() == [5 * (lane // 3 in parts) for lane in range(18)]
     assert Marker.FUTURE in seen[0].ids[:, MARKER_LANE]
 
 
