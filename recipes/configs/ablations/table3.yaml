@@ -1,11 +1,12 @@
 # The paper's Table 3, on a small budget that is the same for every row. benchmarks/ablations.py runs it.
 title: The motion tokenizer
 tokenizer:
-  max_steps: 650
-  per_device_train_batch_size: 64
+  max_steps: 600
+  per_device_train_batch_size: 24
+  encoder_width: 64
+  decoder_width: 128
   learning_rate: 2.0e-3
   weight_decay: 0.01
-  dataloader_num_workers: 2
   save_strategy: "no"
 tokenizers:
   one-layer: {layers: 1, decoupled: false, semantic: false}

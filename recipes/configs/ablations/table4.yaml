@@ -2,14 +2,17 @@
 extends: table3.yaml
 title: Text to motion
 model:
-  max_steps: 900
-  per_device_train_batch_size: 64
-  learning_rate: 2.0e-3
+  architecture: {num_hidden_layers: 3, hidden_size: 128, intermediate_size: 320, num_attention_heads: 4, num_key_value_heads: 2}
+  code_rank: 32
+  dropout: 0
+  max_steps: 700
+  per_device_train_batch_size: 16
+  learning_rate: 4.0e-3
   weight_decay: 0.1
   tasks: {FT2M: 0.7, T2FT: 0.3}  # with no fine-grained text there is nothing to plan, and T2FT drops out
   plan_sources: {measured: 1}
   speeds: [1.0]
-  dataloader_num_workers: 2
+  mirror: false
   save_strategy: "no"
 models:
   paper-layout: {motion_tokenizer: sdmt, layout: paper}
