@@ -41,7 +41,8 @@ starter: setup
 	test -e runs/starter/config.json || $(BIN)/accelerate launch recipes/pretrain.py --config recipes/configs/starter.yaml $(FLAGS)
 	test -e runs/starter-sound/config.json || $(BIN)/accelerate launch recipes/pretrain.py --config recipes/configs/starter_sound.yaml $(FLAGS)
 	test -e runs/starter-rhythm/config.json || $(BIN)/accelerate launch recipes/pretrain.py --config recipes/configs/starter_rhythm.yaml $(FLAGS)
-	$(BIN)/python recipes/pack_starter.py runs/starter-rhythm
+	test -e runs/starter-settled/config.json || $(BIN)/accelerate launch recipes/pretrain.py --config recipes/configs/starter_settle.yaml $(FLAGS)
+	$(BIN)/python recipes/pack_starter.py runs/starter-settled
 
 # Needs Node.js and Blender.
 check-exports: setup

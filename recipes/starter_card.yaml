@@ -1,8 +1,8 @@
 # What the starter's card says beyond its config: motionupg push starter --card-only --notes recipes/starter_card.yaml
 title: The motionupg starter
 description: >-
-  A 17 M-weight model that ships inside the package. It was trained on 7.5 hours of CMU's motion capture in two short
-  runs, with the settings of recipes/configs/starter.yaml and starter_sound.yaml. docs/results.md has its scores.
+  A 17 M-weight model that ships inside the package. It was trained on 7.5 hours of CMU's motion capture in four short
+  runs, of which the last two are listed below. docs/results.md has their recipes and its scores.
 license: apache-2.0
 credits:
   - >-
@@ -16,4 +16,4 @@ limits:
   - Its feet skate more than real ones.
   - >-
     It has heard only synthetic music and speech, fitted to CMU's dances (mostly salsa) and gestures (mostly signals and
-    rhymes), and so briefly that it keeps time with neither. It has no fingers.
+    rhymes), so it follows rhythm and loudness, loosely, and not style or meaning. It has no fingers.

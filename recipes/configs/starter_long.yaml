@@ -43,3 +43,4 @@ eval_strategy: steps
 eval_steps: 4000
 per_device_eval_batch_size: 128
 save_steps: 2000
+sampling: {guidance: 3.5, side_guidance: 2.3, min_p: 0.005, sound_guidance: 3}

@@ -20,3 +20,4 @@ weight_decay: 0.1
 logging_steps: 20
 save_steps: 100
 seed: 1
+sampling: {guidance: 3.5, side_guidance: 2.3, min_p: 0.005, sound_guidance: 3}
