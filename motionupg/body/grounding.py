@@ -8,8 +8,10 @@ from motionupg.body.floor import clearances
 from motionupg.body.rotations import Y, across, length, ramp, unit
 from motionupg.body.skeleton import FPS, Joint
 
-# Even a runner's foot comes to rest within so many frames of touching the floor.
+# A foot comes to rest within so many frames of touching the floor.
 _GLIDE_FRAMES = 3
+# Metres a second. A runner's foot is down too briefly to judge, and a run would lose a fifth of its speed.
+_WALK, _RUN = 1.2, 1.7
 # No jump stays in the air for so long.
 _HOVER_FRAMES = 17
 # Metres. A body that is higher than the second stands on something, such as a stair or a ladder.
@@ -26,7 +28,12 @@ def stop_gliding(joints: np.ndarray) -> np.ndarray:
     carrying = ramp(heights[:, CONTACT_JOINTS] - lowest, 0.06, 0.03)[1:] / (length(steps)[..., 0] * FPS + 0.02) ** 3
     slip = (carrying[..., None] * steps).sum(axis=1) / (carrying.sum(axis=1, keepdims=True) + 1e-12)
     on_foot = ramp(lowest, 0.06, 0.03) * ramp(joints[:, [Joint.PELVIS], 1], 0.3, 0.5)
-    lasting = grey_opening(length(slip) * on_foot[1:], size=(_GLIDE_FRAMES, 1), mode="nearest")
+    pace = uniform_filter1d(
+        length(across(np.diff(joints[:, Joint.PELVIS], axis=0), Y)) * FPS, 9, axis=0, mode="nearest"
+    )
+    lasting = grey_opening(
+        length(slip) * on_foot[1:] * ramp(pace, _RUN, _WALK), size=(_GLIDE_FRAMES, 1), mode="nearest"
+    )
     drift = uniform_filter1d(unit(slip) * lasting, 3, axis=0, mode="nearest").cumsum(axis=0)
     return joints - np.pad(drift, ((1, 0), (0, 0)))[:, None].astype(joints.dtype)
 

@@ -18,11 +18,16 @@ def test_sound_motion_is_left_nearly_alone(correct, joints):
 
 
 @pytest.mark.parametrize("joints", [poses.standing(4), poses.walking()])
-@pytest.mark.parametrize(("step", "left"), [((0, 0, 0.02), 0.05), ((0.02, 0, 0), 0.05), ((0.01, 0, -0.02), 0.33)])
+@pytest.mark.parametrize(("step", "left"), [((0, 0, 0.005), 0.05), ((0.02, 0, 0), 0.05), ((0.01, 0, -0.02), 0.33)])
 def test_a_drift_of_the_whole_body_is_taken_out(joints, step, left):
     """In a drift against the walk, the swinging foot is at times the slower one, and is taken for the carrying one."""
     drift = np.arange(80)[:, None, None] * np.array(step)
     assert np.abs(stop_gliding(joints + drift) - joints).max() < left * np.abs(drift).max()
+
+
+def test_a_run_keeps_its_speed():
+    joints = poses.walking() + np.arange(80)[:, None, None] * np.array([0, 0, 0.1])
+    assert np.allclose(stop_gliding(joints), joints)
 
 
 def test_a_jump_still_travels_through_the_air():
