@@ -68,7 +68,7 @@ def test_rows_share_their_runs_stand_beside_real_motion_and_are_not_trained_twic
 
 
 def test_a_failed_run_is_named_and_costs_only_what_needs_it(ablate, tmp_path):
-    with pytest.raises(ValueError, match=r"training bare failed.*unknown flag 'layuot'"):
+    with pytest.raises(ValueError, match=r"training bare failed.*unknown flag --layuot"):
         ablate("--set", "model.layuot=paper")
     assert list(json.loads((tmp_path / "out/tiny.json").read_text())["rows"]) == ["Real motion", "Its tokenizer"]
 
@@ -99,6 +99,7 @@ def test_the_shipped_configs_use_flags_that_exist_and_score_what_they_show(path)
         "model": [arguments.ModelArguments, arguments.SentenceArguments],
     }
     for kind, own in kinds.items():
-        known = {name for each in (*own, arguments.TrainingArguments) for name in each.__dataclass_fields__}
+        every = (*own, arguments.DataArguments, arguments.TrainingArguments)
+        known = {name for each in every for name in each.__dataclass_fields__}
         assert {flag for flags in (config[kind], *config[f"{kind}s"].values()) for flag in flags} <= known
     assert {column.split(".")[0] for column in config["columns"]} == set(Protocol(**config["evaluate"]).sections)
