@@ -10,19 +10,29 @@ Template = tuple["str | list[Template]", ...]
 _TOKEN = re.compile(r"[{|}]|[^{|}]+")
 _DOUBLING = {"step", "sidestep", "hop", "jog", "run", "sit", "squat", "spin", "clap", "drop", "put", "get", "jab"}
 _DOUBLING |= {"stop", "tip", "bob", "dip", "flop", "let", "trot"}
+_DOUBLING |= {"begin", "flag", "flap", "grab", "hit", "pat", "plod", "plop", "pop", "prop", "rub", "set", "skip"}
+_DOUBLING |= {"slap", "slug", "snap", "spar", "tap", "wag", "whip"}
 _PAST = {
     "run": "ran", "sit": "sat", "spin": "spun", "put": "put", "get": "got", "go": "went", "do": "did", "let": "let",
     "take": "took", "make": "made", "hold": "held", "keep": "kept", "bring": "brought", "throw": "threw",
     "bend": "bent", "stand": "stood", "lie": "lay", "kneel": "knelt", "swing": "swung", "rise": "rose",
     "come": "came", "stick": "stuck", "spread": "spread", "spring": "sprang", "give": "gave", "sink": "sank",
     "creep": "crept", "stride": "strode", "slide": "slid", "freeze": "froze", "strike": "struck", "hang": "hung",
-    "shake": "shook", "lay": "laid", "draw": "drew",
+    "shake": "shook", "lay": "laid", "draw": "drew", "begin": "began", "break": "broke", "burst": "burst",
+    "arise": "arose", "catch": "caught", "drink": "drank", "drive": "drove", "eat": "ate", "fall": "fell",
+    "flee": "fled", "fling": "flung", "fly": "flew", "have": "had", "hide": "hid", "hit": "hit",
+    "say": "said", "send": "sent", "set": "set", "shoot": "shot", "sleep": "slept", "speed": "sped", "tear": "tore",
+    "sweep": "swept", "thrust": "thrust", "tread": "trod", "wind": "wound", "withdraw": "withdrew",
 }  # fmt: skip
+_IRREGULAR = {("have", THIRD): "has", ("pogo", THIRD): "pogos"}
+_IRREGULAR |= {("lie", ING): "lying", ("flee", ING): "fleeing", ("knee", ING): "kneeing"}
 
 
 def inflect(verb: str, form: int) -> str:
     if form == BASE:
         return verb
+    if (verb, form) in _IRREGULAR:
+        return _IRREGULAR[verb, form]
     consonant_y = re.search(r"[^aeiou]y$", verb)
     if form == THIRD:
         return (
@@ -30,7 +40,7 @@ def inflect(verb: str, form: int) -> str:
         )
     stem = verb + verb[-1] if verb in _DOUBLING else verb.removesuffix("e")
     if form == ING:
-        return "lying" if verb == "lie" else stem + "ing"
+        return stem + "ing"
     return _PAST.get(verb) or (verb[:-1] + "ied" if consonant_y else stem + "ed")
 
 

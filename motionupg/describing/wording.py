@@ -5,6 +5,8 @@
 that is written twice is drawn twice as often.
 """
 
+from motionupg.describing.everyday_wording import EVERYDAY_CLAUSES, EVERYDAY_FRAGMENTS
+
 # For one side and for both. The first alternative is the plain one.
 LIMBS = {
     noun: (
@@ -20,22 +22,30 @@ LIMBS = {
 MACROS = {
     "upper": "{$hand|$arm}",
     "lower": "{$foot|$leg|$leg}",
-    "raise": "{raise~|raise~|raise~|lift~|lift~|{elevate~|hoist~|raise~ up|lift~ up|put~ up|hold~ up}}",
+    "raise": "{raise~|raise~|raise~|lift~|lift~|{elevate~|hoist~|raise~ up|lift~ up|put~ up|hold~ up|bring~ up}}",
     "hold": "{hold~|keep~|put~|bring~|move~|raise~|lift~}",
     "extend": "{extend~|stretch~|hold~|extend~|stick~|put~|raise~|lift~}",
-    "forward": "{forward|forward|forward|forwards|ahead|straight ahead|{straight {forward|}|onward|to the front}}",
-    "backward": "{backward|backward|backwards|backwards|back|in reverse|{to the rear|straight back|rearward}}",
-    "way": "{#|#|to the #|to the #|to @ #|{toward|towards} the #|{#ward|#wards|to the # side|over to the #}}",
+    "forward": "{forward|forward|forward|forwards|ahead|straight ahead|{straight {forward|}|onward|"
+    "to the front|straight on|frontward|dead ahead}}",
+    "backward": "{backward|backward|backwards|backwards|back|in reverse|{to the rear|straight back|rearward|"
+    "in a backward direction}}",
+    "way": "{#|#|to the #|to the #|to @ #|{toward|towards} the #|{#ward|#wards|to the # side|over to the #|"
+    "to @ # side|to the #-hand side|off to the #}}",
+    "about": "{$way|$way|$rotation}",
     "high": "{overhead|over @ head|above @ head|above @ head|{up|} high|{up|high|} {in|into} the air|straight up|"
-    "{all the way up|high above @ head|skyward|upward}|{up|} {to|toward|towards} the {ceiling|sky}}",
+    "{all the way up|high above @ head|skyward|upward|upwards|aloft|way up}|{up|} {to|toward|"
+    "towards} the {ceiling|sky}}",
     "front": "{forward|forward|forwards|in front|out in front|ahead|to the front|straight ahead|in front of @ body}",
-    "aside": "{out to the side|out to the side|to the side|sideways|out sideways|out wide|outward|laterally}",
+    "aside": "{out to the side|out to the side|to the side|sideways|out sideways|out wide|{outward|outwards|"
+    "off to the side}|laterally}",
     "floor": "the {floor|ground}",
-    "spot": "{in place|in place|on the spot|in one spot}",
+    "spot": "{in place|in place|on the spot|{in one spot|in one place|in the same spot}}",
     "torso": "{@ torso|@ upper body|@ body|@ trunk|@ chest}",
-    "slowly": "{slowly|slowly|at a slow pace|leisurely|unhurriedly|very slowly}",
-    "quickly": "{quickly|fast|briskly|rapidly|at a fast pace|in a hurry}",
-    "bit": "{slightly|a little|a bit|gently}",
+    "slowly": "{slowly|slowly|at a slow pace|leisurely|{unhurriedly|at a leisurely pace|at low speed}|{very|"
+    "really|nice and} slowly}",
+    "quickly": "{quickly|fast|briskly|{rapidly|swiftly|speedily}|{at a fast pace|at speed}|{in a hurry|"
+    "hurriedly|in a rush}}",
+    "bit": "{slightly|a little|a bit|gently|{a little bit|a touch|somewhat|a tad}}",
     "jump": "{jump~|jump~|jump~|leap~|hop~|{spring~|bound~|do~ a jump}}",
     "walk": "{walk~|walk~|walk~|walk~|go~|move~|{stroll~|step~|stride~|pace~|proceed~|travel~}}",
     "steps": "take~ {a few|some|several|} steps",
@@ -46,7 +56,7 @@ MACROS = {
 # For the families in which the side is a direction of rotation, seen from above.
 ROTATIONS = {"left": "{counterclockwise|counter-clockwise|anticlockwise}", "right": "clockwise"}
 
-CLAUSES = {
+_USUAL_CLAUSES = {
     "leap": "{leap~|jump~|bound~} {far|a long way|} $forward|do~ a {long|big|running} jump {forward|}",
     "jump_forward": "$jump $forward|$jump $forward|$jump $forward|{do~|make~} a {forward|broad} jump",
     "jump_backward": "$jump $backward|$jump $backward|$jump $backward|do~ a backward {jump|hop}",
@@ -170,7 +180,7 @@ CLAUSES = {
     "upright": "{stay~|keep~|remain~} {upright|tall}|keep~ @ {back|torso|body} {straight|upright}",
 }
 
-FRAGMENTS = {
+_USUAL_FRAGMENTS = {
     "jump_forward": "forward {jump|hop|leap}",
     "run": "{fast|quick|forward} run|{full|} sprint",
     "jog": "{light|slow|easy|forward} jog",
@@ -226,6 +236,56 @@ FRAGMENTS = {
     "upright": "upright|back straight",
 }
 
+
+def _mixed(usual: dict[str, str], everyday: dict[str, str]) -> dict[str, str]:
+    """The usual wordings come first, and keep a little over half of the draws."""
+    both = {name: f"{{{usual[name]}}}|{{{everyday[name]}|{{{usual[name]}}}}}" for name in usual if name in everyday}
+    return usual | everyday | both
+
+
+CLAUSES = _mixed(_USUAL_CLAUSES, EVERYDAY_CLAUSES)
+FRAGMENTS = _mixed(_USUAL_FRAGMENTS, EVERYDAY_FRAGMENTS)
+
+# Clauses that leave the side out. Each is true when exactly one side does it.
+UNSIDED = {
+    "jump_sideways": "$jump {sideways|to the side|to one side|aside}|do~ a {side|lateral} {jump|hop}",
+    "sidestep": "sidestep~|{step~|move~|walk~|shuffle~} {sideways|to the side|aside}|take~ a side step|strafe~",
+    "spin": "{spin~|twirl~|whirl~} {around|$spot|in a circle|}|do~ a {spin|twirl|pirouette|360|full turn}",
+    "turn_around": "turn~ {around|around|round|back|180 degrees}|{do~|make~} {a 180|a u-turn|an about-face}|"
+    "{turn~ around|{turn~ to face|face~} the {other|opposite} {way|direction}}",
+    "turn": "{turn~|pivot~|rotate~} {to the side|to one side|90 degrees||}|{make~ a turn|change~ direction}",
+    "veer": "{curve~|veer~} {off|to one side|}|{go~|move~} in {a curve|an arc|a circle}",
+    "hop": "{hop~|hop~|jump~|bounce~} on {one|one|a single} {foot|leg}|{hop~|do~ a {one-legged|single-leg} hop}",
+    "bend_sideways": "$bend {sideways|to the side|to one side}|do~ a side {bend|stretch}",
+    "lean_sideways": "{lean~|tilt~} {sideways|to the side|to one side}",
+    "wave_high": "wave~ {a|one} hand $high|wave~ {hello|goodbye|for help|to someone|}|give~ a big wave|hail~ a taxi",
+    "wave": "wave~|wave~ {hello|goodbye|hi|bye|{at|to} {someone|a friend}}|wave~ {with|} {a|one|@} hand|"
+    "{give~ a {friendly|little|} wave|greet~ someone|say~ {hello|hi|goodbye}}",
+    "hand_on_head": "{put~|place~|rest~} {a|one} hand on @ head|{touch~|scratch~|pat~} @ head",
+    "hand_overhead": "$raise {a hand|one hand|an arm|one arm|@ hand} {$high||}|put~ {a|one|@} hand up|"
+    "{{reach~|point~} {up|$high}|reach~ for a high shelf}",
+    "hand_head_high": "$raise {a|one} hand {to {head|eye} {height|level}|}|give~ a high five",
+    "punch": "{punch~|jab~} {$front||}|{throw~|land~|deliver~} a {punch|jab|cross}|"
+    "{{punch~|hit~|strike~} {someone|a bag|the air}|box~|shadowbox~}",
+    "hand_at_face": "{touch~|scratch~|rub~} @ {face|chin|nose}|bring~ {a|one} hand to @ {face|mouth}|"
+    "{take~ a {sip|drink}|drink~ from a cup|talk~ on the phone}",
+    "arm_out": "$extend {an|one} arm $aside|{point~|reach~} {to the side|sideways}",
+    "reach": "{reach~|point~} {$front|out}|{reach~ for|grab~|point~ at} something|{hold~|put~} out {a|one} hand",
+    "kick": "kick~ {$front|out|high|||}|{do~|throw~|give~|perform~} a {front|high|karate||} kick|"
+    "kick~ {a ball|the ball|something|someone|a door|the air|with one leg}",
+    "kick_side": "kick~ $aside|{do~|throw~|perform~} a {side|roundhouse|} kick",
+    "kick_low": "kick~ {low|a ball|a stone|}|{do~|give~} a {low|small|little} kick",
+    "leg_out": "{$raise|$extend} {a|one} leg $aside|do~ a side leg {raise|lift}",
+    "leg_forward": "$raise {a|one} leg {$front|}|do~ a {front|} leg {raise|lift}",
+    "knee_lift": "$raise {a|one} {knee|knee|leg}|{bring~|pull~} {a|one} knee up|do~ a {knee raise|high knee}",
+    "leg_back": "{$raise|$extend} {a|one} leg {behind|backward}|{kick~ backward|do~ an arabesque}",
+    "foot_up": "$raise {a|one} {foot|leg} {off $floor|}|pick~ up {a|one} foot",
+    "hand_on_hip": "{put~|place~|rest~} {a|one} hand on @ hip",
+    "balance": "{stand~|balance~} on {one|one|a single} {foot|leg}|stand~ like a flamingo",
+    "twist": "{twist~|rotate~} {@ torso|@ upper body|at the waist}|do~ a torso twist",
+    "head_sideways": "{look~|glance~} {to the side|sideways|aside|away}|turn~ @ head",
+}
+
 # Families whose single occurrences a caption may count.
 COUNTED = {"jump", "jump_forward", "jump_backward", "jump_sideways", "kick", "kick_side", "punch", "knee_lift"}
 COUNTED |= {"crouch", "hand_overhead", "bend_down", "bend_forward"}
@@ -239,4 +299,40 @@ SUBJECTS = (
     ("{a person|the person|someone}", "their their her"),
     ("{a man|the man|he|a guy|man}", "his his the"),
     ("{a woman|the woman|she}", "her her the"),
+    (
+        "{{a|a|the} {||||{young|tall|small|tired|happy|nervous|friendly|cheerful|shy|strong}} {dancer|teacher|student|"
+        "doctor|nurse|soldier|worker|farmer|chef|waiter|pilot|sailor|builder|plumber|mechanic|painter|singer|musician}|"
+        "{a|a|the} {scientist|firefighter|police officer|guard|coach|referee|player|gymnast|performer|tourist|"
+        "customer|clerk}|"
+        "{a|a|the} {pedestrian|hiker|traveler|visitor|patient|gardener|carpenter|lawyer|librarian|reporter|"
+        "detective|manager}|"
+        "{a|a|the} {trainer|volunteer|shopper|stranger|neighbor|friend|child|kid|teenager|teen|toddler|senior|"
+        "youngster}|"
+        "{an|an|the} {actor|athlete|artist|engineer|astronaut|officer|instructor|employee|explorer|adult|elder}}",
+        "their their his her the",
+    ),
+    (
+        "{{a|a|the|the|my|this} {character|figure|model|subject|participant|humanoid|mannequin|puppet|dummy|skeleton|"
+        "stick figure|rig|3d character|game character|virtual human|body|human being}|"
+        "{an|the} {avatar|individual|agent|npc|animated character}|"
+        "{a|a|the} {||||{little|big|brave|clumsy|giant|sleepy|grumpy}} {robot|zombie|knight|wizard|pirate|ninja|"
+        "warrior|hero|villain}|{a|a|the} {monster|goblin|troll|dwarf|vampire|ghost|cyborg|superhero|clown|samurai}|"
+        "{a|a|the} {viking|creature|mummy|spy|thief|hunter|fighter|mascot|ranger}|{an|the} {alien|android|elf|"
+        "orc|ogre|archer|adventurer}}",
+        "their its his the",
+    ),
+    (
+        "{{a|a|the} {|||{young|tall|little|bearded}} {boy|man|gentleman|father|dad|grandfather|king|prince|cowboy}|"
+        "{a|the} {businessman|policeman|monk|lad|dude|fellow|male|schoolboy|groom}|{an|the} {old|elderly|"
+        "older} {man|guy}|"
+        "my {brother|son|uncle|grandpa|husband}}",
+        "his his the",
+    ),
+    (
+        "{{a|a|the} {|||{young|tall|little|graceful}} {girl|woman|lady|mother|mom|grandmother|queen|princess|witch}|"
+        "{a|the} {businesswoman|waitress|ballerina|nun|female|schoolgirl|bride|heroine}|{an|the} {old|"
+        "elderly} {woman|lady}|"
+        "my {sister|daughter|aunt|grandma|wife}}",
+        "her her the",
+    ),
 )
