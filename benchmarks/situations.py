@@ -5,7 +5,8 @@ from pathlib import Path
 
 from motionupg.apps.cli import one_line_errors
 from motionupg.describing.operators import measure
-from motionupg.describing.phrasing import gist, phrase
+from motionupg.describing.phrasing import phrase
+from motionupg.describing.selection import gist
 from motionupg.evaluation.tables import markdown_table
 from motionupg.formats.files import replacing
 from motionupg.formats.player import page_html, player_block

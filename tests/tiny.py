@@ -40,9 +40,11 @@ def model(tokenizer=None, **fields):
     tokenizer = tokenizer or text_tokenizer()
     motion = motion_tokenizer()
     config = LlamaConfig(**LLAMA, vocab_size=len(tokenizer), tie_word_embeddings=True, initializer_range=0.2)
-    return MotionLM.from_parts(
-        AutoModelForCausalLM.from_config(config), motion, **{"tasks": list(TASKS)} | fields
-    ).eval()
+    made = MotionLM.from_parts(AutoModelForCausalLM.from_config(config), motion, **{"tasks": list(TASKS)} | fields)
+    if made.cue_reader:  # as if trained: a new one adds nothing
+        for weight in made.cue_reader.out.parameters():
+            torch.nn.init.normal_(weight, std=0.05)
+    return made.eval()
 
 
 def pipeline(**fields):

@@ -5,7 +5,7 @@ from transformers import PreTrainedConfig
 from motionupg.body.parts import PARTS, Part
 from motionupg.body.skeleton import FPS, Joint
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 2 adds the cue reader
 FRAMES_PER_STEP = 4
 STEP_SECONDS = FRAMES_PER_STEP / FPS
 WHOLE_BODY = Part("body", tuple(Joint), 0)

@@ -6,11 +6,12 @@ from transformers import AutoConfig, PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
 
 from motionupg.codecs.configuration import FORMAT_VERSION, MotionTokenizerConfig, check_format
+from motionupg.sentences.cued_layout import CuedLayout
 from motionupg.sentences.layouts import LAYOUTS, Layout
 from motionupg.sentences.paper_prompts import PromptedPaperLayout
 from motionupg.sentences.vocabulary import Vocabulary
 
-STRUCTURE = ("layout", "prompts", "max_motion_steps", "code_rank")  # fixed for good by the first training
+STRUCTURE = ("layout", "prompts", "max_motion_steps", "code_rank", "cue_width")  # fixed by the first training
 TUNABLE = ("dropout", "text_weight", "layer_decay")
 OWN_FIELDS = (*STRUCTURE, *TUNABLE, "tasks", "sampling", "words")
 
@@ -40,6 +41,7 @@ class MotionLMConfig(PreTrainedConfig):
     prompts: str = "short"
     max_motion_steps: int = 50
     code_rank: int = 64
+    cue_width: int = 0
     dropout: float = 0.0
     text_weight: float = 3.0
     layer_decay: float = 1.0
@@ -54,14 +56,20 @@ class MotionLMConfig(PreTrainedConfig):
         check_format(self.format_version)
         if self.prompts == "paper" and self.layout != "paper":
             raise ValueError("the paper's prompts need the paper's layout")
+        if self.cue_width < 0 or (self.cue_width and self.layout != "timeline"):
+            raise ValueError("cue_width must be 0 or, in the timeline layout, a number of channels")
         super().__post_init__(**kwargs)
 
     def layout_for(self, tokenizer: Any) -> Layout:
-        return (PromptedPaperLayout if self.prompts == "paper" else LAYOUTS[self.layout])(self.vocabulary, tokenizer)
+        kind = (
+            CuedLayout if self.cue_width else PromptedPaperLayout if self.prompts == "paper" else LAYOUTS[self.layout]
+        )
+        return kind(self.vocabulary, tokenizer)
 
     @property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.motion_config, self.max_motion_steps, (self.audio_codebook_shape or [0])[0])
+        audio_codes = (self.audio_codebook_shape or [0])[0]
+        return Vocabulary(self.motion_config, self.max_motion_steps, audio_codes, cued=self.cue_width > 0)
 
     @property
     def max_positions(self) -> int:

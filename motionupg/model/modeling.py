@@ -19,6 +19,7 @@ from motionupg.codecs.stored import StoredModel
 from motionupg.formats.files import read_json
 from motionupg.model.attention import RAGGED, Pass, Whole, only_attends
 from motionupg.model.configuration import OWN_FIELDS, MotionLMConfig
+from motionupg.model.cue_reader import CueReader
 from motionupg.model.embedding import CodeEmbedding, ComputedRows, FreeRows, Rows
 from motionupg.sentences.vocabulary import IGNORED, TEXT_LANE
 
@@ -62,6 +63,10 @@ class MotionLM(StoredModel):
         summed = config.layout != "paper"
         self.code_embedding = CodeEmbedding(self.vocabulary, dims, config.code_rank, table.embedding_dim, summed)
         self.code_embedding.to(table.weight.dtype)
+        self.cue_reader = None
+        if config.cue_width:
+            self.cue_reader = CueReader(table.num_embeddings, config.cue_width, table.embedding_dim)
+            self.cue_reader.to(table.weight.dtype)
         # Llama has no dropout of its own, and motion data is small enough to be learned by heart.
         self.dropout = nn.Dropout(config.dropout)
         self._dropout_hooks = [
@@ -95,12 +100,14 @@ class MotionLM(StoredModel):
             model.audio_codebook.copy_(audio.codebook)
         return model
 
-    def grown(self, motion_tokenizer: MotionTokenizer, audio: AudioTokenizer | None) -> "MotionLM":
-        """This model with new rows for hands or for sound, and all its other weights. It replaces this one."""
+    def grown(self, motion_tokenizer: MotionTokenizer, audio: AudioTokenizer | None, cue_width: int = 0) -> "MotionLM":
+        """This model with new rows for hands, sound or cues, and all its other weights. It replaces this one."""
         for hook in self._dropout_hooks:
             hook.remove()
         kept = {name: getattr(self.config, name) for name in OWN_FIELDS}
+        kept["cue_width"] = self.config.cue_width or cue_width
         model = self.from_parts(self.language_model, motion_tokenizer, audio, **kept)
+        model.cue_reader = self.cue_reader or model.cue_reader
         old, new, fresh = self.codebooks(), model.codebooks(), set(model.code_embedding.banks)
         for name, bank in self.code_embedding.banks.items():
             if name not in old or (name in new and torch.equal(old[name], new[name])):
@@ -168,13 +175,18 @@ class MotionLM(StoredModel):
         dtype = self.get_input_embeddings().weight.dtype  # under LoRA the rows are kept wider than the backbone
         return {name: rows.to(dtype) for name, rows in self.code_embedding(self.codebooks()).items()}
 
-    def embed(self, ids: Tensor, rows: dict[str, Rows]) -> Tensor:
-        """ids: (..., lanes) -> (..., width), the sum over each position's tokens."""
+    def cue_rows(self, cues: Tensor) -> Rows:
+        """cues: (count, tokens), as from `pool_cues`."""
+        assert self.cue_reader is not None
+        return self.cue_reader(cues).to(self.get_input_embeddings().weight.dtype)
+
+    def embed(self, ids: Tensor, rows: dict[str, Rows], cues: Tensor | None = None) -> Tensor:
+        """ids: (..., lanes) -> (..., width), the sum over each position's tokens and cues."""
         text = ids[..., TEXT_LANE]
         embedded = self.get_input_embeddings()(text.clamp(min=0)) * (text >= 0)[..., None]
         for bank in self.vocabulary.banks:
             embedded = embedded + rows[bank.name].embed(ids[..., bank.lanes])
-        return embedded
+        return embedded if cues is None else embedded + self.cue_rows(cues).embed(ids[..., self.vocabulary.cue_lanes])
 
     def hidden_states(self, embedded: Tensor, **backbone_arguments: Any) -> Tensor:
         with sdpa_kernel(ATTENTION_KERNELS):
@@ -209,6 +221,7 @@ class MotionLM(StoredModel):
         input_ids: Tensor,
         labels: Tensor,
         position_ids: Tensor | None = None,
+        cues: Tensor | None = None,
         num_items_in_batch: Tensor | None = None,
         **kwargs: Any,
     ) -> dict[str, Tensor]:
@@ -226,7 +239,7 @@ class MotionLM(StoredModel):
         targeted = labels != IGNORED
         counts = targeted.sum(0).tolist()  # first, while the device has no work that this would wait for
         rows = self.rows()
-        embedded = self.dropout(self.embed(input_ids, rows))
+        embedded = self.dropout(self.embed(input_ids, rows, cues))
         if ragged and position_ids is not None:
             with self.ragged_attention():
                 hidden = self.ragged_states(embedded, position_ids, ragged)

@@ -18,6 +18,7 @@ from motionupg.model.feeding import feeder
 from motionupg.model.modeling import MotionLM
 from motionupg.model.products import quick_products
 from motionupg.model.table import table_of
+from motionupg.sentences.cued_layout import pool_cues
 from motionupg.sentences.layouts import Sentence
 from motionupg.sentences.vocabulary import ABSENT, ASKED, TEXT_LANE
 
@@ -57,7 +58,7 @@ class Schedule:
     """
 
     def __init__(self, sentences: Sequence[Sentence], contrasts: Sequence[Sequence[Sentence]]) -> None:
-        rows = [*sentences, *(each for group in contrasts for each in group)]
+        rows, self.cues = pool_cues([*sentences, *(each for group in contrasts for each in group)])
         asks = [np.flatnonzero((each.labels == ASKED).any(1)) for each in rows]
         self.owners = np.arange(len(rows)) % len(sentences)
         self.rounds = np.array([len(own) for own in asks[: len(sentences)]])
@@ -86,6 +87,9 @@ class Sampler:
         self.model, self.schedule, self.choice, self.allowed = model, schedule, choice, allowed
         self.device, self.table, self.text_head = model.device, table_of(model), model.get_output_embeddings()
         self.words = model.get_input_embeddings()
+        self.cues = (
+            None if schedule.cues is None else model.cue_rows(torch.as_tensor(schedule.cues, device=self.device))
+        )
         shares = [[1 + sum(pushes), *(-push for push in pushes)]]
         if choice.min_p and pushes:
             shares.append([1, *(0 for _ in pushes)])
@@ -136,7 +140,7 @@ class Sampler:
         places = rows, starts[rows] + within
         ids = schedule.ids[places]
         ids = np.where(ids == ASKED, self.answers[owners[rows], schedule.round_of[places] - 1], ids)
-        hidden = self.feed(self.table.embed(ids, self.words), starts, counts)
+        hidden = self.feed(self.table.embed(ids, self.words, self.cues), starts, counts)
         asking = np.where(self.fed, every, owners).reshape(self.shares.shape[1], -1)[:, sentences]
         picks = (counts.cumsum() - counts - starts)[asking] + schedule.starts[asking, rounds + 1] - 1
         picked = hidden.index_select(0, torch.as_tensor(picks.ravel(), device=self.device))

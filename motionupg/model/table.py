@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from motionupg.model.embedding import Rows
 from motionupg.model.modeling import MotionLM
 from motionupg.model.products import kept
 from motionupg.sentences.vocabulary import TEXT_LANE
@@ -14,7 +15,7 @@ from motionupg.sentences.vocabulary import TEXT_LANE
 
 class Table:
     def __init__(self, model: MotionLM) -> None:
-        self.rows = model.rows()
+        self.rows, self.cue_lanes = model.rows(), model.vocabulary.cue_lanes
         self.firsts, tables = np.zeros(model.vocabulary.lanes, int), list[Tensor]()
         for bank in model.vocabulary.banks:
             whole = self.rows[bank.name].whole()
@@ -22,11 +23,11 @@ class Table:
             tables.append(whole.flatten(0, 1))
         self.vectors = torch.cat(tables)
 
-    def embed(self, ids: np.ndarray, words: nn.Module) -> Tensor:
+    def embed(self, ids: np.ndarray, words: nn.Module, cues: Rows | None) -> Tensor:
         """`MotionLM.embed` for ids (positions, lanes) that are still on the host. words: the backbone's embedding."""
         present, device = ids >= 0, self.vectors.device
         worded = present[:, TEXT_LANE].nonzero()[0]
-        present[:, TEXT_LANE] = False
+        present[:, TEXT_LANE] = present[:, self.cue_lanes] = False
         counts = present.sum(1)
         codes, offsets = (
             torch.as_tensor(each, device=device) for each in ((ids + self.firsts)[present], counts.cumsum() - counts)
@@ -35,7 +36,7 @@ class Table:
         if len(worded):
             tokens = torch.as_tensor(ids[worded, TEXT_LANE], device=device)
             embedded.index_add_(0, torch.as_tensor(worded, device=device), words(tokens))
-        return embedded
+        return embedded + cues.embed(torch.as_tensor(ids[:, self.cue_lanes], device=device)) if cues else embedded
 
 
 def table_of(model: MotionLM) -> Table:

@@ -49,16 +49,20 @@ class Sound(NamedTuple):
 
 @dataclass(frozen=True)
 class Sentence:
-    """ids, labels: (positions, lanes). A label is what its own position predicts: nothing is shifted later."""
+    """ids, labels: (positions, lanes). A label is what its own position predicts: nothing is shifted later.
+
+    cues: the tokens of each text that its cue lanes number.
+    """
 
     ids: np.ndarray
     labels: np.ndarray
+    cues: Sequence[Sequence[int]] = ()
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def __getitem__(self, positions: slice | np.ndarray) -> "Sentence":
-        return Sentence(self.ids[positions], self.labels[positions])
+        return Sentence(self.ids[positions], self.labels[positions], self.cues)
 
 
 def join(*pieces: Sentence) -> Sentence:

@@ -19,6 +19,7 @@ IGNORED = -100  # no target in this lane
 TEXT_LANE, MARKER_LANE, CLOCK_LANE, LENGTH_LANE = range(4)
 MARKER_ROWS = 16  # more than are in use, so that a checkpoint can learn a new marker without being resized
 HAND_LAGS = (3, 4)
+CUE_LANES = 5  # the last of all. They hold numbers of cues, which have no rows until they are read
 
 
 class Marker(IntEnum):
@@ -48,7 +49,7 @@ class Bank:
 
 
 class Vocabulary:
-    def __init__(self, motion: MotionTokenizerConfig, max_steps: int, audio_codes: int = 0) -> None:
+    def __init__(self, motion: MotionTokenizerConfig, max_steps: int, audio_codes: int = 0, cued: bool = False) -> None:
         body_lags = [part.lag + layer for part in motion.parts for layer in range(motion.layers)]
         # No hand lags behind the body, so hands do not lengthen a sentence or its clock.
         self.lags = np.array(body_lags + [min(lag, max(body_lags)) for lag in HAND_LAGS if motion.hands])
@@ -60,4 +61,5 @@ class Vocabulary:
         self.banks = [bank for bank in (self.marker, self.time, self.body, self.hands, self.audio) if bank.count]
         self.predicted = [bank for bank in (self.time, self.body, self.hands) if bank.count]
         self.motion_lanes = slice(self.body.first, self.hands.lanes.stop)
-        self.lanes = self.audio.lanes.stop
+        self.cue_lanes = slice(self.audio.lanes.stop, self.audio.lanes.stop + CUE_LANES * cued)
+        self.lanes = self.cue_lanes.stop

@@ -172,6 +172,10 @@ class SentenceArguments:
     )
     max_motion_steps: int | None = option(None, "The longest motion in a sentence, in steps of 0.2 s (50).")
     code_rank: int | None = option(None, "Rank of the code embeddings (64); 0 gives free rows, as in the paper.")
+    cue_width: int | None = option(
+        None, "Channels of a reader that adds a plan's words to the motion's positions; 0 (the default) weaves them."
+    )
+    cue_steps: int = option(1000, "Steps of lessons that a new cue reader takes before the run.")
     dropout: float | None = option(None, "On the input and each residual branch (0.1 from nothing, else 0).")
     text_weight: float | None = option(None, "Weight of a word in the loss, against one of 18 codes a step (3).")
     layer_decay: float | None = option(None, "Weight of each residual layer in the loss, against the one before (1).")

@@ -7,12 +7,14 @@ import torch
 from torch import Tensor
 
 from motionupg.model.modeling import MotionLM
+from motionupg.sentences.cued_layout import pool_cues
 from motionupg.sentences.layouts import Sentence
 from motionupg.sentences.vocabulary import ABSENT, IGNORED
 
 
 def collate(sentences: Sequence[Sentence], packing: bool = True) -> dict[str, Tensor]:
     """Rows as long as the longest sentence. With packing, shorter ones share a row, longest first."""
+    sentences, cues = pool_cues(sentences)
     width = -(-max(map(len, sentences)) // 16) * 16
     filled: list[int] = []
     places = []
@@ -27,8 +29,8 @@ def collate(sentences: Sequence[Sentence], packing: bool = True) -> dict[str, Te
     positions = np.maximum(np.arange(width) - np.array(filled)[:, None], 0)
     for sentence, row, span in places:
         ids[row, span], labels[row, span], positions[row, span] = sentence.ids, sentence.labels, range(len(sentence))
-    batch = {"input_ids": ids, "labels": labels, "position_ids": positions}
-    return {name: torch.from_numpy(array) for name, array in batch.items()}
+    batch = {"input_ids": ids, "labels": labels, "position_ids": positions, "cues": cues}
+    return {name: torch.from_numpy(array) for name, array in batch.items() if array is not None}
 
 
 @torch.no_grad()

@@ -13,7 +13,8 @@ from datasets import Dataset
 from motionupg.body.skeleton import FPS
 from motionupg.codecs.configuration import STEP_SECONDS, steps_for
 from motionupg.describing.operators import Fact, crop_facts
-from motionupg.describing.phrasing import gist, phrase, summarize, thin
+from motionupg.describing.phrasing import caption_for, phrase
+from motionupg.describing.selection import striking
 from motionupg.inference.editing import FUTURE_STEPS
 from motionupg.motion.finemotion import to_template
 from motionupg.motion.plan import SNIPPET_SECONDS, Plan
@@ -24,10 +25,11 @@ from motionupg.training.arguments import SentenceArguments
 from motionupg.training.drawing import SHORTEST, Movements, Pool, Span, random_span, read_take
 from motionupg.training.reading import Reader
 from motionupg.training.takes import Take, read_facts
+from motionupg.training.telling import as_planned, as_typed, outline_of, paired, with_stray_words
 
 VALIDATION_SENTENCES = 128
-THINNING_RATE = 0.25
-GIST_RATE = 0.15
+PAIR_RATE = 0.35
+TIMED_CAPTION_RATE = 0.1
 ATTEMPTS = 50
 # An excerpt inherits a caption that may not fit it.
 EXCERPT_WEIGHT = 0.3
@@ -87,10 +89,12 @@ class Examples(torch.utils.data.Dataset):
         summary = self.summaries and task.answer != "caption" and rng.random() < self.args.summary_rate
         own_caption = captioned and not summary and bool(self.pools[task.name][1])
         take, source, (first, last) = self._draw(task, own_caption, rng)
-        facts = crop_facts(read_facts(take.facts), int(first / STEPS_PER_SNIPPET), math.ceil(last / STEPS_PER_SNIPPET))
-        caption = ""
-        if captioned:
-            caption = rng.choice(take.captions) if own_caption else summarize(facts, rng) if self.summaries else ""
+        facts, steps, loose = _facts(take, first, last), last - first, self.args.partial_plans and source == "measured"
+        caption, outline = "", list[Fact]()
+        if own_caption:
+            caption, outline = rng.choice(take.captions), outline_of(facts)
+        elif captioned and self.summaries:
+            caption, outline, steps = self._summarized(facts, steps, loose and not task.moves, rng)
         template = 0 if rng.random() < 1 - self.args.template_rate else rng.randrange(len(task.templates))
         codes = take.code_array(len(self.layout.vocabulary.lags))
         if task.answer == "caption":
@@ -98,13 +102,13 @@ class Examples(torch.utils.data.Dataset):
 
         instruction = task.instruction(self._with_stray_words(caption, rng), template)
         sound = take.heard().cut(first, last) if task.hears and not unguided else None
-        snippets = math.ceil((last - first) / STEPS_PER_SNIPPET)
+        snippets = math.ceil(steps / STEPS_PER_SNIPPET)
         if not task.moves:
-            # A plan for a caption or a sound keeps to what they could foretell.
             whole = task.given == "motion" or not self.args.partial_plans
-            plan = _plan(take, source, first, last, rng, lambda: phrase(facts if whole else gist(facts)))
+            said = facts if whole else as_planned(facts, outline)
+            plan = _plan(take, source, first, last, rng, lambda: phrase(said))
             answer = to_template(plan.snippets(snippets)) if source == "snippets" else str(plan)
-            subject = codes[first:last] if task.given == "motion" else sound or last - first
+            subject = codes[first:last] if task.given == "motion" else sound or steps
             return self.layout.text(instruction, subject, self.layout.answer(answer))
 
         plan = Plan()
@@ -113,7 +117,10 @@ class Examples(torch.utils.data.Dataset):
             and not unguided
             and not (caption and not task.source and rng.random() < self.args.plan_dropout)
         ):
-            plan = _plan(take, source, first, last, rng, lambda: self._as_typed(facts, bool(caption or sound), rng))
+            plan = _plan(take, source, first, last, rng, lambda: self._as_typed(facts, outline, bool(sound), rng))
+            if own_caption and loose and rng.random() < TIMED_CAPTION_RATE:
+                plan = Plan([(0, steps * STEP_SECONDS, caption)])  # as a line of a timeline of prompts
+                instruction = rng.choice((instruction, ""))
         if plan and task.source == "snippets" and isinstance(self.layout, PaperLayout):
             plan = Plan(prose=to_template(plan.snippets(snippets)))
         future = codes[last : last + FUTURE_STEPS]
@@ -145,28 +152,28 @@ class Examples(torch.utils.data.Dataset):
         whole = (own_caption and not take.excerpt and not task.hears) or source == "paragraphs"
         return take, source, random_span(steps_for(take.frames), self.max_steps, whole, self.args.crop_rate, rng)
 
-    def _as_typed(self, facts: list[Fact], partial: bool, rng: random.Random) -> Plan:
-        """A plan as a user or the model gives it: in any wording and, more often beside a caption, incomplete."""
+    def _summarized(
+        self, facts: list[Fact], steps: int, may_pair: bool, rng: random.Random
+    ) -> tuple[str, list[Fact], int]:
+        """A caption made from the facts, those that it names, and the steps that they need."""
+        named = striking(facts, rng)
+        if may_pair and self.movements and self.movements.pool and rng.random() < PAIR_RATE:
+            take, (first, last) = self.movements.draw(rng)
+            pair, longer = paired((facts, steps), (_facts(take, first, last), last - first), rng)
+            if pair and longer <= self.max_steps:
+                named, steps = pair, longer
+        return caption_for(named, rng), [fact for same in named for fact in same], steps
+
+    def _as_typed(self, facts: list[Fact], outline: list[Fact], heard: bool, rng: random.Random) -> Plan:
         if not self.args.partial_plans:
             return phrase(facts)
-        chance = rng.random() * (1 if partial else 4)
-        if chance < GIST_RATE:
-            return phrase(gist(facts))
-        plan = phrase(thin(facts, rng) if chance < GIST_RATE + THINNING_RATE else facts, rng)
+        plan = phrase(as_typed(facts, outline, heard, rng), rng)
         if rng.random() < 0.5:
             return plan
         return Plan((start, end, self._with_stray_words(text, rng)) for start, end, text in plan.lines)
 
     def _with_stray_words(self, text: str, rng: random.Random) -> str:
-        """Made-up words stand in for those that users type and the data never had. Real ones would lose their sense."""
-        if not text or rng.random() >= self.args.word_noise:
-            return text
-        words, tokenizer = text.split(), self.layout.tokenizer
-        for _ in range(rng.randint(1, 3)):
-            pieces = tokenizer.convert_ids_to_tokens([rng.randrange(tokenizer.vocab_size) for _ in range(2)])
-            front, back = ("".join(filter(str.isalpha, piece)) for piece in pieces)
-            words.insert(rng.randint(0, len(words)), front[: rng.randint(2, 3)] + back[-rng.randint(2, 4) :])
-        return " ".join(filter(None, words))
+        return with_stray_words(text, self.args.word_noise, self.layout.tokenizer, rng)
 
     def _with_wrong_codes(self, sentence: Sentence, rng: random.Random) -> Sentence:
         """Wrong inputs now and then teach the model to recover from its own, and to heed the words."""
@@ -188,6 +195,10 @@ def validation_sets(takes: Dataset, training: Examples) -> dict[str, list[Senten
         if examples.tasks:
             sets[name] = [examples[index] for index in range(min(VALIDATION_SENTENCES, len(takes)))]
     return sets
+
+
+def _facts(take: Take, first: int, last: int) -> list[Fact]:
+    return crop_facts(read_facts(take.facts), int(first / STEPS_PER_SNIPPET), math.ceil(last / STEPS_PER_SNIPPET))
 
 
 def _weighted(weights: dict[str, float], rng: random.Random) -> str:

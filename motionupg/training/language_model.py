@@ -22,6 +22,7 @@ from motionupg.training.arguments import ModelArguments, SentenceArguments, Trai
 from motionupg.training.checkpoints import ADAPTER_FOLDER
 from motionupg.training.collator import collate, keeps_sentences_apart
 from motionupg.training.console import say
+from motionupg.training.cue_lessons import teach_reader
 from motionupg.training.examples import Examples, validation_sets
 from motionupg.training.history import run_record
 from motionupg.training.motion_tokenizer import tokenizer_fit
@@ -29,7 +30,7 @@ from motionupg.training.rehearsal import rehearsal_dataset
 from motionupg.training.sources import TrainingData
 from motionupg.training.takes import cached_takes
 from motionupg.training.text_tokenizer import words_met
-from motionupg.training.trainer import Trainer
+from motionupg.training.trainer import NEW_ROWS, Trainer
 from motionupg.training.watching import Watcher
 
 LORA_FLAGS = ("lora_r", "lora_alpha", "lora_dropout", "lora_target_modules", "use_rslora", "use_dora")
@@ -64,6 +65,9 @@ def language_trainer(
         config.words = words_met(takes, config.words, measured="measured" in examples.sources)
     unguided = {} if sentences.text_dropout else {"guidance": 1.0, "plan_guidance": 1.0}
     config.sampling = asdict(Settings(**(config.sampling or unguided)).but(**mapping(sentences.sampling, "sampling")))
+    if model.cue_reader and model.cue_reader.is_new():
+        set_seed(args.seed)
+        teach_reader(model.cue_reader, examples, sentences.cue_steps, shown=args.process_index == 0)
     packing = sentences.packing and keeps_sentences_apart(model)
     if args.compile_layers:
         for module in model.language_model.modules():
@@ -122,7 +126,9 @@ def with_lora(model: MotionLM, model_args: ModelArguments) -> torch.nn.Module:
     lora = get_peft_config(model_args)
     if lora is None:
         return model
-    model.code_embedding.float()  # in 16 bits, a small update would round to nothing
+    whole = [name for name, _ in model.named_children() if name in NEW_ROWS]
+    for name in whole:
+        model.get_submodule(name).float()  # in 16 bits, a small update would round to nothing
     if lora.target_modules is None:
         # Only the backbone's: "all-linear" would also adapt the frozen motion tokenizer.
         head = model.get_output_embeddings()
@@ -134,7 +140,7 @@ def with_lora(model: MotionLM, model_args: ModelArguments) -> torch.nn.Module:
             }
         )
     lora.exclude_modules = r"motion_tokenizer\..*"
-    lora.modules_to_save = [*(lora.modules_to_save or ()), "code_embedding"]
+    lora.modules_to_save = [*(lora.modules_to_save or ()), *whole]
     return get_peft_model(model, lora)
 
 

@@ -63,10 +63,11 @@ def load_model(
         }
         tokenizer = load_text_tokenizer(name, model_args.model_revision)
         if isinstance(config, MotionLMConfig):
+            cue_width = 0 if config.cue_width else fields.pop("cue_width", 0)
             _change(name, config, fields)
             model = MotionLM.from_pretrained(locate(name), config=config, **loading)
             model.config.audio_tokenizer = audio_tokenizer_name(model)  # the new folder will hold no bundled one
-            return _with_new_senses(model, model_args, listens), tokenizer
+            return _with_new_senses(model, model_args, listens, cue_width), tokenizer
         read_config(model_args.motion_tokenizer or "starter")  # a mistake in this should not wait for a download
         backbone = AutoModelForCausalLM.from_pretrained(locate(name), **loading)
     if model_args.motion_tokenizer is None:
@@ -105,8 +106,8 @@ def _change(name: str, config: MotionLMConfig, fields: dict[str, Any]) -> None:
     config.update(fields)
 
 
-def _with_new_senses(model: MotionLM, model_args: ModelArguments, listens: bool) -> MotionLM:
-    """A trained model may gain hands and an audio tokenizer. The body's codes must stay those that it knows."""
+def _with_new_senses(model: MotionLM, model_args: ModelArguments, listens: bool, cue_width: int) -> MotionLM:
+    """A trained model may gain hands, an audio tokenizer and cues. The body's codes must stay those that it knows."""
     motion = model.motion_tokenizer
     if model_args.motion_tokenizer:
         motion = load_motion_tokenizer(model_args.motion_tokenizer)
@@ -117,10 +118,10 @@ def _with_new_senses(model: MotionLM, model_args: ModelArguments, listens: bool)
             )
     hearing = model.config.audio_tokenizer
     new_audio = None if hearing and model_args.audio_tokenizer in (None, hearing) else _new_audio(model_args, listens)
-    if new_audio is None and motion.fingerprint() == model.motion_tokenizer.fingerprint():
+    if new_audio is None and not cue_width and motion.fingerprint() == model.motion_tokenizer.fingerprint():
         return model
     if new_audio:
         model.config.tasks = [name for name in model.config.tasks or () if not TASKS[name].hears]
-    grown = model.grown(motion, new_audio or audio_tokenizer_of(model))
+    grown = model.grown(motion, new_audio or audio_tokenizer_of(model), cue_width)
     grown.config.history = getattr(model.config, "history", [])
     return grown

@@ -19,6 +19,7 @@ from motionupg.training.arguments import TrainingArguments
 from motionupg.training.console import Console, say, validation_line
 from motionupg.training.sharding import codec_set_aside, codec_weights, plain_data_only, whole_weights
 
+NEW_ROWS = {"code_embedding", "cue_reader"}
 # With the recipe's own, these decide the weights that a run ends with.
 DECISIVE = (
     *("max_steps", "num_train_epochs", "learning_rate", "row_lr_scale", "lr_scheduler_type", "warmup_steps", "optim"),
@@ -131,7 +132,7 @@ class Trainer(transformers.Trainer):
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
         fresh, optimizer = self.optimizer is None, super().create_optimizer(model)
         if fresh and self.args.row_lr_scale != 1:
-            rows = {id(weight) for name, weight in self.model.named_parameters() if "code_embedding" in name}
+            rows = {id(weight) for name, weight in self.model.named_parameters() if NEW_ROWS & {*name.split(".")}}
             optimizer.param_groups[:] = [
                 {**group, "params": weights, "lr": group["lr"] * (self.args.row_lr_scale if new else 1)}
                 for new in (False, True)

@@ -17,7 +17,8 @@ from motionupg.codecs.cues import collect_cues
 from motionupg.codecs.motion import pad_features, pad_fingers
 from motionupg.data.dataset import clip_features
 from motionupg.describing.operators import crop_facts
-from motionupg.describing.phrasing import phrase, thin
+from motionupg.describing.phrasing import phrase
+from motionupg.describing.selection import thin
 from motionupg.motion.plan import SNIPPET_SECONDS, Plan
 from motionupg.training.drawing import Pool, read_take
 from motionupg.training.reading import Reader

@@ -129,7 +129,7 @@ def test_a_saved_tokenizer_loads_the_same_and_a_newer_one_is_refused(tmp_path):
 
     config = json.loads((tmp_path / "config.json").read_text())
     (tmp_path / "config.json").write_text(json.dumps(config | {"format_version": config["format_version"] + 1}))
-    with pytest.raises(ValueError, match="format_version 2"):
+    with pytest.raises(ValueError, match=f"format_version {config['format_version'] + 1}"):
         MotionTokenizer.from_pretrained(tmp_path)
 
 

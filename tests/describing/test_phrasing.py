@@ -6,8 +6,9 @@ import pytest
 from motionupg.describing.grammar import ING, PAST, THIRD, compile_template, draw, inflect
 from motionupg.describing.kinds import ATOMIC, KINDS
 from motionupg.describing.operators import Fact
-from motionupg.describing.phrasing import phrase, plain_words, summarize, thin
-from motionupg.describing.wording import CLAUSES, COUNTED, FRAGMENTS
+from motionupg.describing.phrasing import phrase, plain_words, summarize
+from motionupg.describing.selection import bridged, thin
+from motionupg.describing.wording import CLAUSES, COUNTED, FRAGMENTS, UNSIDED
 from motionupg.motion.plan import Plan
 
 FACTS = [
@@ -38,7 +39,7 @@ def test_no_two_kinds_share_their_plain_words():
 
 def test_every_family_that_a_model_trains_on_has_varied_wording():
     assert set(CLAUSES) == {kind.family.name for kind in KINDS.values() if kind.tier != ATOMIC}
-    assert set(FRAGMENTS) | COUNTED <= set(CLAUSES)
+    assert set(FRAGMENTS) | set(UNSIDED) | COUNTED <= set(CLAUSES)
 
 
 def test_wording_is_clean_and_never_names_the_other_side():
@@ -50,9 +51,9 @@ def test_wording_is_clean_and_never_names_the_other_side():
 
 
 @pytest.mark.parametrize("kind", ["hand_overhead_left", "kick_left", "sidestep_left", "punch_left", "knee_lift_left"])
-def test_a_sided_fact_has_hundreds_of_wordings_that_all_name_its_side(kind):
+def test_a_sided_fact_has_hundreds_of_wordings_of_which_a_few_leave_the_side_unsaid(kind):
     texts = wordings(kind, 1000)
-    assert all("left" in text for text in texts)
+    assert 0.92 < sum("left" in text for text in texts) / len(texts) < 0.98
     assert len(set(texts)) > 300
     assert 0.3 < texts.count(plain_words(kind)) / len(texts) < 0.5
 
@@ -77,12 +78,18 @@ def test_thinning_keeps_or_drops_both_hands_together():
     assert sum("look_up" in kinds for kinds in kept) < sum("walk_backward" in kinds for kinds in kept)
 
 
+def test_short_pauses_are_bridged_except_in_what_is_counted():
+    facts = [Fact(kind, start, start + 1) for start in (0, 3, 7) for kind in ("sidestep_left", "jump")]
+    spans = [(kind[:4], start, end) for kind, start, end in bridged(facts, apart=COUNTED)]
+    assert spans == [("jump", 0, 1), ("jump", 3, 4), ("jump", 7, 8), ("side", 0, 4), ("side", 7, 8)]
+
+
 def test_a_caption_tells_things_in_their_order():
     facts = [Fact("kick_right", 0, 2), Fact("sidestep_left", 4, 12)]
     captions = [summarize(facts, random.Random(seed)).lower() for seed in range(200)]
-    both = [text for text in captions if "kick" in text and "left" in text]
+    both = [text for text in captions if "right" in text and "left" in text]
     assert len(set(both)) > 50
-    assert all(text.index("right") < text.index("left") and "while" not in text for text in both)
+    assert all(text.index("right") < text.index("left") and not re.search(r"while \w+ing", text) for text in both)
 
 
 def test_a_caption_names_both_sides_when_both_did_the_same():

@@ -12,6 +12,7 @@ from motionupg.model.modeling import MotionLM
 from motionupg.model.sampling import Choice, sample
 from motionupg.motion.plan import Plan
 from motionupg.motion.words import mirror_words
+from motionupg.sentences.cued_layout import CuedLayout, padded_cues
 from motionupg.sentences.layouts import LAYOUTS
 from motionupg.sentences.vocabulary import ASKED
 
@@ -25,8 +26,8 @@ def generators(count):
 
 def plain_logits(model, sentence):
     """One forward pass, with no cache, mask or padding: (positions, body lanes, size)."""
-    rows = model.rows()
-    hidden = model.hidden_states(model.embed(torch.from_numpy(sentence.ids)[None].long(), rows))
+    rows, cues = model.rows(), torch.from_numpy(padded_cues(sentence.cues)) if sentence.cues else None
+    hidden = model.hidden_states(model.embed(torch.from_numpy(sentence.ids)[None].long(), rows, cues))
     return rows["body"].logits(hidden).transpose(0, 1)
 
 
@@ -45,7 +46,8 @@ def backed(name):
 
 def assert_plain_logits(model, name="timeline", guidance=3.0, side=2.0):
     """Sample a mixed batch, and compare the logits of every draw with those of whole, separate forward passes."""
-    layout, lanes = LAYOUTS[name](model.vocabulary, tiny.text_tokenizer()), model.vocabulary.body.lanes
+    layout = LAYOUTS.get(name, CuedLayout)(model.vocabulary, tiny.text_tokenizer())
+    lanes = model.vocabulary.body.lanes
     holes = [np.full((steps, 18), ASKED) for *_, steps in REQUESTS]
     holes[1][:2], holes[2][:, 3:6] = 7, 5  # a forced start, and a forced part
 
@@ -80,6 +82,10 @@ def test_a_mixed_batch_is_sampled_from_the_logits_of_a_plain_forward_pass(backbo
 @pytest.mark.parametrize(("name", "guidance", "side"), [("paper", 3, 2), ("timeline", 1, 0), ("timeline", 1, 2)])
 def test_so_it_is_in_either_layout_and_with_any_guidance(name, guidance, side):
     assert_plain_logits(backed("llama"), name, guidance, side)
+
+
+def test_so_it_is_with_cues():
+    assert_plain_logits(tiny.model(cue_width=8), "cued")
 
 
 def test_so_it_is_when_each_sentence_attends_in_a_call_of_its_own(monkeypatch):

@@ -1,0 +1,43 @@
+# The starter's last run, two hours of two cores. It gains a cue reader, and sets the sampling defaults.
+model_name_or_path: runs/starter-settled
+dataset: [data/cmu, data/cmu-sound]
+dataset_weights: [1, 0.01]  # the tasks with sound draw on the second alone, and the others hardly at all
+output_dir: runs/starter-cues
+cue_width: 112
+tasks:
+  FT2M: 0.53
+  M2FT: 0.001
+  T2Mo: 0.01
+  T2FT: 0.26
+  Mo2FT: 0.018
+  Mo2T: 0.015
+  BPMSD2M: 0.008
+  BPMP2M: 0.001
+  M2BPMSD: 0.001
+  M2BPMP: 0.001
+  Mu2FT: 0.008
+  S2FT: 0.007
+  MuT2D: 0.04
+  ST2G: 0.025
+  Mu2D: 0.045
+  S2G: 0.03
+plan_sources: {measured: 0.96, snippets: 0.035, paragraphs: 0.005}
+summary_rate: 0.6
+focus: 0.7
+word_noise: 0.25
+code_noise: 0.4
+text_dropout: 0.08
+caption_dropout: 0.4
+plan_dropout: 0.12
+template_rate: 0.12
+max_length: 384
+max_steps: 2800
+per_device_train_batch_size: 48
+learning_rate: 7.0e-4
+row_lr_scale: 1.5
+lr_scheduler_type: linear
+warmup_steps: 40
+weight_decay: 0.1
+logging_steps: 25
+save_steps: 100
+seed: 2
