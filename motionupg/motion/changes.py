@@ -134,9 +134,10 @@ def differences(old: Plan, new: Plan, length: int, new_length: int | None = None
     if retiming := _retiming(old, new, length, new_length):
         changes.append(retiming)
         old, length = retiming.applied_to(old), length + retiming.frames - (retiming.end - retiming.start)
-    texts, (was, now) = _tables(old, length, new, length)
-    moved = np.array([[name in parts for name in PART_NAMES] for parts in map(parts_moved, texts)], bool)
-    differing = (was != now) @ moved.reshape(-1, len(PART_NAMES))
+    unshared = _unshared(_held(old), _held(new), length)
+    moved = {text: parts_moved(text) for text in {span.text for span in unshared}}
+    by_part = [_counts([span for span in unshared if name in moved[span.text]], length) for name in PART_NAMES]
+    differing = np.stack(by_part, axis=1) > 0
     edges = np.flatnonzero(np.diff(differing.any(axis=1), prepend=False, append=False))
     for start, end in edges.reshape(-1, 2).tolist():
         parts = tuple(name for name, differs in zip(PART_NAMES, differing[start:end].any(0), strict=True) if differs)
@@ -147,22 +148,33 @@ def differences(old: Plan, new: Plan, length: int, new_length: int | None = None
     return changes
 
 
-def _tables(old: Plan, length: int, new: Plan, new_length: int) -> tuple[list[str], list[np.ndarray]]:
-    """The clauses of both plans, and for each plan whether each holds in each frame, (frames, clauses)."""
-    columns: dict[str, int] = {}
-    held = [
+def _held(plan: Plan) -> list[Line]:
+    """Each clause's spans, in frames. Those of one clause do not overlap."""
+    return _joined(
         [
-            (round(start * FPS), round(end * FPS), columns.setdefault(clause.lower().rstrip("."), len(columns)))
+            Line(round(start * FPS), round(end * FPS), clause.lower().rstrip("."))
             for start, end, text in plan.lines
             for clause in clauses(text)
         ]
-        for plan in (old, new)
-    ]
-    tables = [np.zeros((frames, len(columns)), bool) for frames in (length, new_length)]
-    for table, spans in zip(tables, held, strict=True):
-        for start, end, column in spans:
-            table[start:end, column] = True
-    return list(columns), tables
+    )
+
+
+def _unshared(was: list[Line], now: list[Line], frames: int, firsts: tuple[int, int] = (0, 0)) -> list[Line]:
+    """The spans in which a clause holds in only one of two plans, within so many frames from each one's first."""
+    # Each edge of a clause, in either plan, switches between agreeing and differing, so the sorted edges pair up.
+    edges = sorted(
+        (span.text, min(max(edge - first, 0), frames))
+        for spans, first in zip((was, now), firsts, strict=True)
+        for span in spans
+        for edge in (span.start, span.end)
+    )
+    return [Line(a, b, text) for (text, a), (_, b) in zip(edges[::2], edges[1::2], strict=True) if a < b]
+
+
+def _counts(spans: list[Line], frames: int) -> np.ndarray:
+    """(frames,): how many of the spans hold in each."""
+    starts, ends = np.array([span[:2] for span in spans], int).reshape(-1, 2).T
+    return np.cumsum(np.bincount(starts, minlength=frames + 1) - np.bincount(ends, minlength=frames + 1))[:-1]
 
 
 def _retiming(old: Plan, new: Plan, length: int, new_length: int | None) -> Change | None:
@@ -177,13 +189,11 @@ def _retiming(old: Plan, new: Plan, length: int, new_length: int | None) -> Chan
         growths = [new_end - length, new_end - old_end]
     else:
         growths = [0, new_end - old_end] if 0 < new_end < old_end else [0]
-    options = []
+    was, now, options = _held(old), _held(new), []
     for growth in growths:
-        was, now = _tables(old, length, new, length + growth)[1]
-        shared = min(len(was), len(now))
-        ahead, behind = (
-            (a != b).sum(axis=1) for a, b in ((was[:shared], now[:shared]), (was[-shared:], now[-shared:]))
-        )
+        shared = min(length, length + growth)
+        ahead = _counts(_unshared(was, now, shared), shared)
+        behind = _counts(_unshared(was, now, shared, (length - shared, length + growth - shared)), shared)
         misses = np.r_[0, ahead.cumsum()] + np.r_[behind[::-1].cumsum()[::-1], 0]
         at = shared - int(misses[::-1].argmin())
         if growth >= 0 or new_length is not None or at < new_end:

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import pytest
 
 from motionupg.body.parts import PART_NAMES
@@ -94,3 +96,20 @@ def test_changes_apart_in_time_are_made_apart():
         (0, ("left_leg",)),
         (100, ("right_arm",)),
     ]
+
+
+def test_a_clause_that_is_said_twice_or_in_pieces_is_no_change():
+    new = Plan([*PLAN.lines, (1, 2, "Walk forward."), (1.5, 3.5, "walk forward")])
+    assert differences(PLAN, new, 120) == []
+    assert differences(Plan.parse("0-6s: walk"), Plan.parse("0-2s: walk; 2-6s: walk"), 120) == []
+
+
+def test_an_hour_of_different_lines_is_compared_in_little_memory():
+    lines = [(second, second + 1, f"movement {second}") for second in range(3599)]
+    old, new = Plan(lines), Plan([*lines[:9], (9, 10, "jump"), *((a + 1, b + 1, text) for a, b, text in lines[9:])])
+    tracemalloc.start()
+    changes = differences(old, new, 71980)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert changes == [Change(180, 180, 20, wanted=Plan.parse("0-1s: jump"))]
+    assert peak < 20 * 2**20
