@@ -10,7 +10,7 @@ from motionupg.body.rig import Rig, depth_first
 from motionupg.body.rotations import length
 from motionupg.body.turns import local_pose
 from motionupg.formats.animation import Animation
-from motionupg.formats.bvh import MAX_NODES, POSITIONS, Bvh, rest_frame
+from motionupg.formats.bvh import MAX_DEPTH, MAX_NODES, POSITIONS, Bvh, rest_frame
 
 _ROTATIONS = ("Zrotation", "Xrotation", "Yrotation")
 _TIP_SHARE = 0.1
@@ -36,6 +36,8 @@ def bones_to_bvh(
         "" if tip else " ".join(names[bone].replace("{", "(").split()) or f"joint{bone}" for bone, tip in order
     )
     rig = Rig(labels, above, offsets)
+    if max(len(rig.lineages[node]) for node in node_of.values()) > MAX_DEPTH:
+        raise ValueError(f"the rig nests its joints more than {MAX_DEPTH} deep")
 
     turns = (_rotations(poses) @ _rotations(rest).mT)[:, bones]
     translations, rotations = local_pose(above, poses[:, bones][..., :3, 3], turns)

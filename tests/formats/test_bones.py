@@ -1,5 +1,6 @@
 import numpy as np
 import poses
+import pytest
 from rigs import bvh_text
 from scipy.spatial.transform import Rotation
 
@@ -22,3 +23,13 @@ def test_bones_with_no_rest_pose_are_read_by_their_own_axes_beside_a_second_root
     assert np.abs(import_bvh(bvh, RigOptions())[0] - expected).max() < 0.001
     bent, _ = bones_to_bvh(names, parents, matrices[0], matrices, 20)
     assert np.abs(import_bvh(bent, RigOptions())[0] - expected).max() > 0.05
+
+
+def test_bones_nested_past_the_limit_are_refused():
+    def chain(count):
+        rest = np.tile(np.eye(4), (count, 1, 1))
+        return bones_to_bvh(["bone"] * count, range(-1, count - 1), rest, rest[None], 20)
+
+    assert len(chain(100)[1]) == 100
+    with pytest.raises(ValueError, match="more than 100 deep"):
+        chain(101)
