@@ -1,6 +1,7 @@
 """SMPL-H parameters under AMASS's keys, for a body of average shape."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +23,7 @@ def write_smpl(path: Path, joints: np.ndarray, world: np.ndarray, fps: float, ax
     pelvis, rotations = pose_rig(binding, joints, world, fps=fps)
     # The body model itself stays Y up: only its root is turned.
     rotations[:, Joint.PELVIS] = axes @ rotations[:, Joint.PELVIS]
-    arrays = {
+    arrays: dict[str, Any] = {
         "poses": to_vectors(rotations).reshape(len(joints), -1),
         "trans": pelvis @ axes.T - rig.offsets[Joint.PELVIS],
         "betas": np.zeros(_BETAS),
@@ -34,4 +35,4 @@ def write_smpl(path: Path, joints: np.ndarray, world: np.ndarray, fps: float, ax
     if axes[2, 1] == 1:
         arrays["dmpls"] = np.zeros((len(joints), _DMPLS))
     with path.open("wb") as file:
-        np.savez_compressed(file, allow_pickle=False, **arrays)
+        np.savez_compressed(file, **arrays)
