@@ -48,10 +48,10 @@ def pose_chain(
     return np.moveaxis(places, 0, -2), np.moveaxis(turns, 0, -3)
 
 
-def forward_kinematics(root: np.ndarray, rotations: np.ndarray, offsets: np.ndarray = HAND_OFFSETS) -> np.ndarray:
+def forward_kinematics(root: np.ndarray, rotations: np.ndarray) -> np.ndarray:
     """root: (frames, 3), metres; rotations: (frames, 22 or 52, 3, 3), local -> joints, float32."""
     count = rotations.shape[1]
-    translations = np.tile(offsets[:count], (len(root), 1, 1))
+    translations = np.tile(HAND_OFFSETS[:count], (len(root), 1, 1))
     translations[:, Joint.PELVIS] = root
     return pose_chain(HAND_PARENTS[:count], translations, rotations)[0].astype(np.float32)
 

@@ -33,9 +33,9 @@ class Limb(NamedTuple):
     end: int
 
 
-def match_joints(rig: Rig, poses: np.ndarray, joint_map: Mapping[str, str] | None = None) -> Match:
+def match_joints(rig: Rig, poses: np.ndarray, joint_map: Mapping[str, str]) -> Match:
     """poses: (some frames, nodes, 3), in the rig's own unit and axes. `joint_map` fixes any joints by name."""
-    given = {Joint(joint): node for joint, node in read_map(rig, joint_map or {}).items() if joint < len(Joint)}
+    given = {Joint(joint): node for joint, node in read_map(rig, joint_map).items() if joint < len(Joint)}
     match: Match = {}
     for sides, role in ((_LEGS, "ankle"), (_ARMS, "wrist")):
         for joints, limb in zip(sides, _find_limbs(rig, poses, sides, role, given, match), strict=True):

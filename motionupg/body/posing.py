@@ -26,15 +26,14 @@ class RigPose(NamedTuple):
 
 
 def pose_rig(
-    binding: Binding, joints: np.ndarray, world: np.ndarray | None = None, *, fps: float = FPS, plant: bool = True
+    binding: Binding, joints: np.ndarray, world: np.ndarray, *, fps: float = FPS, plant: bool = True
 ) -> RigPose:
-    """joints: (frames, 22 or 52, 3), metres, at `fps`; world: their world rotations, if the caller has them already.
+    """joints: (frames, 22 or 52, 3), metres, at `fps`; world: their world rotations. `at_rate` gives both.
 
     Every bone turns as ours does. With `plant`, the legs then bend so that the feet go where ours go, whatever the
     rig's proportions; without it each node's rotation depends only on the joints that drive it and its parent.
     """
     joints = np.asarray(joints, dtype=np.float64)
-    world = world_rotations(bones_of(joints)) if world is None else world
     turns = _carried(binding, _driven(binding, world))
     places = _places(binding, turns)
     hips = [binding.match[joint] for joint in HIPS]

@@ -38,7 +38,6 @@ def write_gif(path: Path, joints: np.ndarray, fps: float, caption: str, lines: L
 
 def write_mp4(path: Path, joints: np.ndarray, fps: float, caption: str, lines: Lines, audio: np.ndarray | None) -> None:
     """As `write_gif`, in H.264. audio: a mono wave at `AUDIO_RATE`."""
-    check_mp4()
     import av
 
     with av.open(str(path.resolve()), "w", format="mp4", options={"movflags": "+faststart"}) as file:

@@ -17,7 +17,6 @@ from motionupg.body.transforms import mirror_joints, resample
 from motionupg.formats.arrays import check_duration, check_frames, read_npy, read_npz, write_npz
 from motionupg.formats.audio import FRAME_SAMPLES, read_audio
 from motionupg.formats.bvh_rig import retake
-from motionupg.formats.export import SAVE_SUFFIXES as SAVE_SUFFIXES
 from motionupg.formats.export import Export
 from motionupg.formats.fbx import load_fbx
 from motionupg.formats.files import check_suffix, naming, replacing

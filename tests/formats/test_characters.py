@@ -84,10 +84,7 @@ def test_a_rig_of_our_own_build_gives_back_the_joints_whatever_its_names(convent
         {"positions": "instead"},
         {"positions": "added"},
         {"world": Rotation.from_euler("x", 90, degrees=True).as_matrix()},
-        {
-            "world": np.diag([-1.0, 1, 1]) @ np.diag([-1.0, 1, 1]),
-            "without": (Joint.SPINE2, Joint.LEFT_COLLAR, Joint.RIGHT_COLLAR),
-        },
+        {"without": (Joint.SPINE2, Joint.LEFT_COLLAR, Joint.RIGHT_COLLAR)},
     ],
     ids=["no rest pose", "twist joints", "positions", "added positions", "z up", "fewer joints"],
 )
@@ -96,7 +93,7 @@ def test_a_take_serves_as_a_rig_however_it_is_built(style, tmp_path):
     motion = poses.raising_hand(2)
     again = Motion.load(Motion(motion).save(tmp_path / "a.bvh", rig=tmp_path / "rig.bvh"))
     assert np.abs(again.joints - motion).max() < 0.015
-    assert again.take.up == ("z" if len(style) == 1 and "world" in style else "y")
+    assert again.take.up == ("z" if "world" in style else "y")
 
 
 def test_an_a_pose_rig_with_no_frames_keeps_its_rest_pose(tmp_path):
