@@ -7,11 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from motionupg.data.pickles import read_pickled_arrays
-from motionupg.data.splits import listed_splits
+from motionupg.data.splits import listed_names, listed_splits
 from motionupg.data.takes import Findings, Label, Remark, Take, files_under, folder_of
 from motionupg.formats.arrays import read_npy
 from motionupg.formats.audio import AUDIO_SUFFIXES
-from motionupg.formats.files import read_text
 from motionupg.formats.smpl import positions_to_joints, smpl_to_joints
 from motionupg.formats.take import RigOptions
 
@@ -44,8 +43,8 @@ def read_aistpp(paths: Sequence[Path], found: Findings) -> set[Path]:
     audio = {path.stem: path for path in paths if path.suffix.lower() in AUDIO_SUFFIXES}
     claimed = set(motions)
     for root in sorted({folder_of(path).parent for path in motions}):
-        splits = listed_splits(root / "splits", prefix="crossmodal_")
-        ignored = read_text(root / "ignore_list.txt").split() if (root / "ignore_list.txt").is_file() else []
+        splits = listed_splits(root / "splits", found, prefix="crossmodal_")
+        ignored = listed_names(root / "ignore_list.txt", found)
         claimed |= files_under(paths, [root / name for name in _EXTRAS])
         for path in (path for path in motions if folder_of(path).parent == root):
             native, piece = path.suffix == ".pkl", audio.get(music_of(path.stem) or "")

@@ -28,7 +28,8 @@ def read_beat2(paths: Sequence[Path], found: Findings) -> set[Path]:
         for path in paths
         if (folder_of(path).name, path.suffix) in _MOTIONS and re.fullmatch(BEAT2_NAME, path.stem)
     ]
-    kinds = {root: _read_kinds(root / "train_test_split.csv") for root in {folder_of(path).parent for path in motions}}
+    roots = {folder_of(path).parent for path in motions}
+    kinds = {root: _read_kinds(root / "train_test_split.csv", found) for root in roots}
     for path in motions:
         root, native = folder_of(path).parent, path.suffix == ".npz"
         kind = kinds[root].get(path.stem)
@@ -40,12 +41,12 @@ def read_beat2(paths: Sequence[Path], found: Findings) -> set[Path]:
         take.load = _load_parameters if native else _load_joints
         take.expect_audio(root / "wave16k" / f"{path.stem}.wav" if native else path.with_suffix(".wav"), found)
         found.takes.append(take)
-    extras = files_under(paths, [root / name for root in kinds for name in _EXTRAS])
+    extras = files_under(paths, [root / name for root in roots for name in _EXTRAS])
     return {*motions, *(path.with_suffix(".wav") for path in motions), *extras}
 
 
-def _read_kinds(table: Path) -> dict[str, str]:
-    if not table.is_file():
+def _read_kinds(table: Path, found: Findings) -> dict[str, str]:
+    if not found.has_list(table):
         return {}
     header, *rows = [[cell.strip() for cell in row] for row in csv.reader(read_text(table).lower().split("\n"))]
     if not {"id", "type"} <= set(header):

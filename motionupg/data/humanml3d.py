@@ -25,7 +25,7 @@ def read_humanml3d(folder: Path, found: Findings) -> None:
     arrays = folder / ("new_joint_vecs" if (folder / "new_joint_vecs").is_dir() else "new_joints")
     paths = {path.stem: path for path in arrays.glob("[!.]*.npy") if found.may_read(path)}
     texts = {path.stem: path for path in (folder / "texts").glob("[!.]*.txt") if found.may_read(path)}
-    listed = listed_splits(folder)
+    listed = listed_splits(folder, found)
     splits = {_MIRROR.sub("", name): split for name, split in listed.items()} | listed
     for name in sorted({*paths, *texts, *listed}):
         recording = _MIRROR.sub("", name)

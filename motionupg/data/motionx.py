@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +28,7 @@ def read_motionx(paths: Sequence[Path], found: Findings) -> set[Path]:
     motions = {
         path: (Path(match[1]), match[2]) for path in paths if (match := _MOTION.fullmatch(spelled_out(path).as_posix()))
     }
-    lists = cache(listed_splits)
+    lists = cache(partial(listed_splits, found=found))
     for path, (root, name) in motions.items():
         if root.name == "face_motion_data":
             continue

@@ -16,7 +16,7 @@ from motionupg.data.humanml3d import is_humanml3d, read_humanml3d
 from motionupg.data.metadata import METADATA_NAMES
 from motionupg.data.motionx import read_motionx
 from motionupg.data.splits import drawn_split, most_held_out
-from motionupg.data.takes import Findings, Remark, Take, spelled_out
+from motionupg.data.takes import Findings, Remark, Take
 from motionupg.formats.audio import AUDIO_SUFFIXES
 from motionupg.motion.motion import LOAD_SUFFIXES
 
@@ -67,13 +67,14 @@ def find_takes(
 
 def _read_source(source: Path, found: Findings, follow_links: bool, sound: str | None) -> list[Path]:
     """Read the takes of a folder or of one file, and return the files that were looked at."""
+    root = source if source.is_dir() else source.parent
+    found.fence = None if follow_links else root
     if source.is_dir():
-        root, paths = source, list(_walk(source, source.resolve(), found, follow_links))
+        paths = list(_walk(source, source.resolve(), found))
     elif source.suffix.lower() in LOAD_SUFFIXES:
         namesakes = source.parent.glob(f"{glob.escape(source.stem)}.*")
         beside = sorted(p for p in namesakes if p.stem == source.stem and p.suffix.lower() in (".txt", *AUDIO_SUFFIXES))
-        root = source.parent
-        beside = [path for path in beside if not _barred(path, root.resolve(), found, follow_links)]
+        beside = [path for path in beside if not _barred(path, found)]
         paths = [path for path in (source, *beside) if path.is_file()]
     elif is_finemotion(source):
         return [source]
@@ -96,42 +97,40 @@ def _read_source(source: Path, found: Findings, follow_links: bool, sound: str |
     return paths
 
 
-def _walk(folder: Path, root: Path, found: Findings, follow_links: bool) -> Iterator[Path]:
+def _walk(folder: Path, root: Path, found: Findings) -> Iterator[Path]:
     """The files under a folder, in a fixed order. A HumanML3D folder is read on the way, and only its JSON returned."""
-    paths = _files_in(folder, root, found, follow_links)
+    paths = _files_in(folder, root, found)
     if is_humanml3d(folder):
-        # The walk comes first, since it finds the links that must not be read.
         paths = iter([path for path in paths if path.suffix == ".json"])
         read_humanml3d(folder, found)
     return paths
 
 
-def _files_in(folder: Path, root: Path, found: Findings, follow_links: bool) -> Iterator[Path]:
+def _files_in(folder: Path, root: Path, found: Findings) -> Iterator[Path]:
     if not os.access(folder, os.R_OK | os.X_OK):
         found.skipped.append(Remark("unreadable file", f"cannot read {folder}: permission denied"))
         return
     for path in sorted(folder.iterdir()):
-        if path.name.startswith(".") or path.name == "__MACOSX" or _barred(path, root, found, follow_links):
+        if path.name.startswith(".") or path.name == "__MACOSX" or _barred(path, found):
             continue
         if path.is_dir():
             loops = any(path.resolve() == above.resolve() for above in path.absolute().parents)
             if not (loops or (path.is_symlink() and path.resolve().is_relative_to(root))):
-                yield from _walk(path, root, found, follow_links)
+                yield from _walk(path, root, found)
         elif path.is_file():
             yield path
 
 
-def _barred(path: Path, root: Path, found: Findings, follow_links: bool) -> bool:
+def _barred(path: Path, found: Findings) -> bool:
     """Whether the path is a link that cannot or may not be followed, which is then reported."""
     if not path.is_symlink():
         return False
     if not path.exists():
         found.skipped.append(Remark("unreadable file", f"{path} is a link to nothing"))
-    elif not follow_links and not path.resolve().is_relative_to(root):
+    elif found.leads_outside(path):
         found.skipped.append(Remark("link", f"{path} leads outside the folder; pass --follow-links to read it"))
     else:
         return False
-    found.barred.add(spelled_out(path))
     return True
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from motionupg.data.dataset import SPLITS
+from motionupg.data.takes import Findings
 from motionupg.formats.files import read_text
 
 SPLIT_NAMES = {
@@ -22,10 +23,14 @@ def split_named(text: str) -> str:
     return SPLIT_NAMES[text.lower()]
 
 
-def listed_splits(folder: Path, prefix: str = "") -> dict[str, str]:
+def listed_splits(folder: Path, found: Findings, prefix: str = "") -> dict[str, str]:
     """The split of each name in train.txt, val.txt and test.txt. Later lists win, so a name in two is held out."""
     lists = {folder / f"{prefix}{name}.txt": split for name, split in SPLIT_NAMES.items()}
-    return {name: split for path, split in lists.items() if path.is_file() for name in read_text(path).split()}
+    return {name: split for path, split in lists.items() for name in listed_names(path, found)}
+
+
+def listed_names(path: Path, found: Findings) -> list[str]:
+    return read_text(path).split() if found.has_list(path) else []
 
 
 def drawn_split(recording: str) -> str:

@@ -72,12 +72,24 @@ class Findings:
     takes: list[Take] = field(default_factory=list)
     skipped: list[Remark] = field(default_factory=list)
     notes: list[Remark] = field(default_factory=list)
-    barred: set[Path] = field(default_factory=set)
-    """The links that lead outside their source, as from `spelled_out`."""
+    fence: Path | None = None
+    """The folder being read, unless its links may be followed out of it."""
+
+    def leads_outside(self, path: Path) -> bool:
+        """Whether a name within the folder is, through any chain of links, a file or folder outside it."""
+        if self.fence is None or not spelled_out(path).is_relative_to(spelled_out(self.fence)):
+            return False
+        return not path.resolve().is_relative_to(self.fence.resolve())
 
     def may_read(self, path: Path) -> bool:
-        """For a file that a reader knows by name, and that may be or lie under a barred link."""
-        return path.is_file() and not (self.barred and _lies_in(path, self.barred))
+        """For a file that a reader knows by name, and can go without."""
+        return path.is_file() and not self.leads_outside(path)
+
+    def has_list(self, path: Path) -> bool:
+        """For a dataset's split or ignore list. Going without one would train on takes that it holds out."""
+        if path.is_file() and self.leads_outside(path):
+            raise ValueError(f"{path} leads outside the folder, and the splits need it; pass --follow-links to read it")
+        return os.path.lexists(path)
 
 
 def storable(text: str) -> str:
@@ -101,9 +113,4 @@ def folder_of(path: Path) -> Path:
 def files_under(paths: Iterable[Path], places: Iterable[Path]) -> set[Path]:
     """Those of `paths` that are one of the absolute `places`, or lie in one."""
     places = set(places)
-    return {path for path in paths if places and _lies_in(path, places)}
-
-
-def _lies_in(path: Path, places: set[Path]) -> bool:
-    full = spelled_out(path)
-    return not places.isdisjoint((full, *full.parents))
+    return {path for path in paths if places and not places.isdisjoint((spelled_out(path), *spelled_out(path).parents))}

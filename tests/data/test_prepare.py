@@ -154,6 +154,15 @@ def test_a_public_datasets_links_that_lead_outside_are_followed_only_if_asked(tm
     assert prepared(folder, follow_links=True)[0]["000001"]["captions"] == ["secret"]
 
 
+def test_a_link_that_leads_outside_is_not_reached_through_one_that_stays_inside(tmp_path):
+    folder = write_takes(tmp_path / "HumanML3D" / "new_joints", **{"000001": 40}).parent
+    (tmp_path / "secret.txt").write_text("secret")
+    (folder / "words").mkdir()
+    (folder / "words" / "000001.txt").symlink_to(tmp_path / "secret.txt")
+    (folder / "texts").symlink_to(folder / "words")
+    assert prepared(folder)[0]["000001"]["captions"] == []
+
+
 @pytest.mark.parametrize(
     ("name", "text"),
     [
@@ -163,7 +172,7 @@ def test_a_public_datasets_links_that_lead_outside_are_followed_only_if_asked(tm
         pytest.param("metadata.jsonl", f'{{"file_name": "a.npy"}}\n{{"end": {"9" * 5000}}}', id="a long integer"),
     ],
 )
-def test_a_label_that_once_stopped_the_run_is_skipped_alone(source, name, text):
+def test_a_label_with_an_impossible_time_is_skipped_alone(source, name, text):
     (write_takes(source, b=40) / name).write_text(text)
     rows, summary = prepared(source)
     assert "a" in rows

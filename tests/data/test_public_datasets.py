@@ -14,6 +14,7 @@ from motionupg.data.aistpp import music_of, tempo_of
 from motionupg.data.dataset import clip_features
 from motionupg.data.mixing import load_mixture
 from motionupg.data.prepare import prepare
+from motionupg.data.sources import find_takes
 from motionupg.formats.audio import AUDIO_RATE, read_audio, unpack_audio
 
 
@@ -176,6 +177,32 @@ def test_amass_is_stood_up_split_by_collection_and_known_again_in_another_releas
     assert_holds_the_movement(older["CMU/01/01_03"], 52)
     assert_holds_the_movement(newer["HDM05/bk/take_1"], 52)
     assert load_mixture([tmp_path / "h-out", tmp_path / "x-out"])[1] == 1
+
+
+DANCE = "gHO_sBM_cAll_d19_mHO0_ch01"
+
+
+@pytest.mark.parametrize(
+    ("motion", "name", "text", "expected"),
+    [
+        ("new_joint_vecs/000001.npy", "test.txt", "000001", ["test"]),
+        ("smplx_322/dance/a.npy", "test.txt", "dance/a", ["test"]),
+        ("smplxflame_30/1_a_0_1_1.npz", "train_test_split.csv", "id,type\n1_a_0_1_1,test", ["test"]),
+        (f"motions/{DANCE}.pkl", "splits/crossmodal_test.txt", DANCE, ["test"]),
+        (f"motions/{DANCE}.pkl", "ignore_list.txt", DANCE, []),
+    ],
+)
+def test_a_list_behind_a_link_is_neither_read_unasked_nor_gone_without(tmp_path, motion, name, text, expected):
+    root, outside = tmp_path / "public", tmp_path / "list"
+    place(root / motion).touch()
+    outside.write_text(text)
+    place(root / name).symlink_to(outside)
+    with pytest.raises(ValueError, match=f"{name} leads outside the folder.*--follow-links"):
+        find_takes([root])
+    assert [take.split for take in find_takes([root], follow_links=True)[0].takes] == expected
+    outside.unlink()
+    with pytest.raises(ValueError, match=f"{name} does not exist"):
+        find_takes([root], follow_links=True)
 
 
 def test_the_real_beat2_take_agrees_with_its_published_joints_and_keeps_its_speech_in_time(shared, tmp_path):
