@@ -28,7 +28,7 @@ def _pretrained_tokenizer(name: str) -> Any:
 @cache
 def _pretrained_encoder(name: str, device: torch.device) -> nn.Module:
     """Frozen, and kept outside the module tree: a checkpoint names it and does not hold its weights."""
-    encoder = AutoModelForTextEncoding.from_pretrained(name, trust_remote_code=False)
+    encoder = AutoModelForTextEncoding.from_pretrained(name, use_safetensors=True, trust_remote_code=False)
     return encoder.requires_grad_(False).to(device).eval()
 
 
