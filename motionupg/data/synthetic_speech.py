@@ -33,9 +33,8 @@ def _syllable(seconds: float, pitch: float, echo: float, rng: np.random.Generato
     lead = min(rng.uniform(0.03, 0.12), seconds / 2) * (rng.random() < 0.65)
     harmonics = np.arange(1, 13)[:, None]
     formants = np.array([rng.uniform(300, 800), rng.uniform(900, 2200)])
-    weights = (np.array([1, 0.4]) / (1 + ((harmonics * pitch - formants) / 150) ** 2)).sum(axis=1) + 0.1 / harmonics[
-        :, 0
-    ]
+    resonances = np.array([1, 0.4]) / (1 + ((harmonics * pitch - formants) / 150) ** 2)
+    weights = resonances.sum(axis=1) + 0.1 / harmonics[:, 0]
     cycle = weights @ np.sin(harmonics * np.linspace(0, 2 * np.pi, 256, endpoint=False)) / np.linalg.norm(weights)
     phase = pitch * t * (1 + rng.normal(0, 0.25) * t)
     attack = np.clip((t - lead) / rng.uniform(0.015, 0.07), 0, 1)
