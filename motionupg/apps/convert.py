@@ -1,16 +1,17 @@
 """Convert a motion to another format, or put it on another character."""
 
+import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from motionupg.apps.export_options import OUTPUT_HELP, add_export_arguments, check_export, export
-from motionupg.apps.rig_options import add_rig_arguments, rig_overrides
+from motionupg.apps.rig_options import INPUT_HELP, add_rig_arguments, rig_overrides
+from motionupg.formats.audio import read_audio
+from motionupg.motion.motion import Motion
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "input", type=Path, help=".bvh or .fbx on any humanoid rig, .npy or .npz of joints or features, or SMPL .npz"
-    )
+    parser.add_argument("input", type=Path, help=INPUT_HELP)
     parser.add_argument("output", type=Path, help=OUTPUT_HELP)
     parser.add_argument("--show-joints", action="store_true", help="print how the rig was matched, as a joint map")
     parser.add_argument("--audio", type=Path, metavar="FILE", help="sound that starts with the motion, for the output")
@@ -19,11 +20,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    import json
-
-    from motionupg.formats.audio import read_audio
-    from motionupg.motion.motion import Motion
-
     check_export(args.output, args)
     motion = Motion.load(args.input, **rig_overrides(args))
     if args.audio:

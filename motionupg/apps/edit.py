@@ -7,15 +7,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from motionupg.apps.export_options import OUTPUT_HELP, add_export_arguments
-from motionupg.apps.generate import (
-    add_sampling_options,
-    add_variations,
-    open_pipeline,
-    outputs,
-    sampling_options,
-    write_all,
-)
-from motionupg.apps.rig_options import add_rig_arguments, rig_overrides
+from motionupg.apps.model_options import add_pipeline_arguments, open_pipeline, sampling
+from motionupg.apps.rig_options import INPUT_HELP, add_rig_arguments, rig_overrides
+from motionupg.apps.variations import add_variations, chosen_seeds, outputs, write_all
 from motionupg.describing.asked_edits import JOIN_SECONDS, asked_edit, asked_insertion
 from motionupg.formats.files import MAX_TYPED_MB, read_text
 from motionupg.motion.motion import Motion
@@ -23,7 +17,7 @@ from motionupg.motion.motion import Motion
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("input", type=Path, help=".bvh or .fbx on any humanoid rig, .npy or .npz")
+    add("input", type=Path, help=INPUT_HELP)
     add("instruction", nargs="?", help='what to do, or not to do: "raise the left hand", "do not wave"')
     add("-o", "--out", type=Path, required=True, help=OUTPUT_HELP)
     add("--start", type=float, help="seconds; by default the clip's start")
@@ -38,15 +32,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     kind("--join", type=Path, metavar="FILE", help=f"lead into this motion, over --duration seconds ({JOIN_SECONDS:g})")
     add("--duration", type=float, help="seconds: of the gap with --join, or of the result with an edited plan")
     add("--regenerate", action="store_true", help="make the whole clip anew from the edited plan, as FineMotion does")
-    add_sampling_options(parser)
+    add_pipeline_arguments(parser)
     add_variations(parser)
     add_rig_arguments(parser)
     add_export_arguments(parser, reads_motion=True)
 
 
 def run(args: Namespace) -> None:
-    paths, options = outputs(args), sampling_options(args)
-    options["seed"] = range(options["seed"], options["seed"] + len(paths))
+    paths, options = outputs(args), sampling(args) | {"seed": chosen_seeds(args)}
     sources = [path for path in (args.input, args.join) if path]
     motion, *second = (Motion.load(path, **rig_overrides(args)) for path in sources)
     for path in paths:

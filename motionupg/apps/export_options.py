@@ -2,10 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from motionupg.motion.motion import Motion
+from motionupg.formats.export import Export
+from motionupg.motion.motion import Motion
 
 OUTPUT_HELP = ".bvh, .glb, .fbx, .html, .gif, .mp4, .npy, .npz or .smpl.npz"
 
@@ -38,12 +38,10 @@ def export_options(args: Namespace) -> dict[str, Any]:
 
 def check_export(path: Path, args: Namespace) -> None:
     """Refuse a wrong suffix, option or rig, or a missing tool, before any long work."""
-    from motionupg.formats.export import Export
-
     Export(path, **export_options(args))
 
 
-def export(motion: "Motion", path: Path, args: Namespace) -> "Motion":
+def export(motion: Motion, path: Path, args: Namespace) -> Motion:
     """Save the motion as the flags say, and return what was saved."""
     motion = motion.loop() if args.loop else motion
     motion = motion.in_place() if args.in_place else motion

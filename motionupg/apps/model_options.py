@@ -1,6 +1,9 @@
-"""The flags that say where a model runs and how it samples."""
+"""The flags that say which model runs, where, and how it samples."""
 
 import argparse
+import gc
+import os
+from pathlib import Path
 from typing import Any
 
 SAMPLING = ("guidance", "side_guidance", "sound_guidance", "temperature", "top_k", "min_p", "lock_feet")
@@ -18,5 +21,27 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     add("--lock-feet", action=argparse.BooleanOptionalAction, help="pin planted feet to the floor")
 
 
+def add_pipeline_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", default="starter", help="a checkpoint's folder or Hub id (default: %(default)s)")
+    parser.add_argument("--seed", type=int, help="by default a new one, which is printed")
+    add_model_arguments(parser)
+
+
 def sampling(args: argparse.Namespace) -> dict[str, Any]:
     return {name: getattr(args, name) for name in SAMPLING}
+
+
+def open_pipeline(args: argparse.Namespace, baselines: bool = False) -> Any:
+    os.environ.setdefault(
+        "HF_HUB_DISABLE_PROGRESS_BARS", "1" if Path(args.model).is_dir() or args.model == "starter" else "0"
+    )
+    # torch and transformers make a million lasting objects, which the collector would walk for two seconds in all.
+    gc.disable()
+    try:
+        from motionupg.baselines.pipeline import load_any_pipeline
+        from motionupg.inference.pipeline import load_pipeline
+    finally:
+        gc.freeze()
+        gc.enable()
+
+    return (load_any_pipeline if baselines else load_pipeline)(args.model, args.device)

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from typing import Any
 
+INPUT_HELP = ".bvh or .fbx on any humanoid rig, .npy or .npz of joints or features, or SMPL .npz"
 _NAMES = ("joint_map", "up", "unit", "fps", "floor", "first_frame", "hands", "body_model")
 
 

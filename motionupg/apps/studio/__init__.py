@@ -6,14 +6,14 @@ import time
 from argparse import ArgumentParser, Namespace
 from importlib.util import find_spec
 
-from motionupg.apps.generate import add_sampling_options, open_pipeline, sampling_options
+from motionupg.apps.model_options import add_pipeline_arguments, open_pipeline, sampling
 from motionupg.apps.rig_options import add_rig_arguments, rig_overrides
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: this computer only)")
     parser.add_argument("--port", type=int, help="by default the first free one from 7860")
-    add_sampling_options(parser)
+    add_pipeline_arguments(parser)
     add_rig_arguments(parser)
 
 
@@ -25,7 +25,7 @@ def run(args: Namespace) -> None:
     from motionupg.apps.studio.server import is_loopback, serving
     from motionupg.apps.studio.workbench import Workbench
 
-    bench = Workbench(open_pipeline(args), sampling_options(args) | {"seed": args.seed}, rig_overrides(args))
+    bench = Workbench(open_pipeline(args), sampling(args) | {"seed": args.seed}, rig_overrides(args))
     # A kill, or a closed terminal, must also leave no temporary files.
     for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):
         signal.signal(getattr(signal, name), lambda *_: sys.exit())
