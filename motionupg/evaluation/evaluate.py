@@ -1,6 +1,5 @@
 """Evaluate a model on a prepared dataset."""
 
-import hashlib
 import json
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -12,7 +11,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from motionupg.codecs.digests import source_digest, weights_digest
+from motionupg.codecs.digests import digest, source_digest, weights_digest
 from motionupg.data.dataset import Clip, load_prepared
 from motionupg.evaluation import metrics
 from motionupg.evaluation.beats import can_find_beats
@@ -158,7 +157,7 @@ def _cache_key(report: Mapping[str, Any], compared: bool) -> str:
     facts = [model, dataset, protocol, compared, source_digest("**/*.py", "evaluation/*.json"), can_find_beats()]
     facts.append(report["sound"].get("speech_to_gesture", {}).get("mean_speeds"))
     facts += [report[name] for name in ("versions", "device", "evaluator", "sampling")]
-    return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:16]
+    return digest([json.dumps(facts, sort_keys=True).encode()])[:16]
 
 
 class _Tally:

@@ -25,7 +25,7 @@ def dataset_evaluator(dataset: str | Path, device: str | None = None) -> Evaluat
     """The evaluator in a prepared dataset's folder. It is trained and saved there if it is missing or stale."""
     device, folder, splits = choose_device(device), locate_dataset(dataset) / FOLDER, load_prepared(dataset)
     if "train" not in splits:
-        raise TooFewClips(f"training an evaluator needs a train split, which {dataset} lacks")
+        raise TooFewClips("training an evaluator needs a train split, which the dataset lacks")
     if folder.exists():
         evaluator = TrainedEvaluator.load(folder)
         if evaluator.config.trained_on == splits["train"]._fingerprint:

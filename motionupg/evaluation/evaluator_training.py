@@ -28,8 +28,8 @@ WORD_DROPOUT = 0.15
 SHORTEST_CROP = 0.7
 
 
-def train_evaluator(dataset: Any, device: str = "cpu", steps: int | None = None) -> TrainedEvaluator:
-    """By default it sees each clip 25 times, in 100 to 6,000 steps. The caller's random state is left as it was."""
+def train_evaluator(dataset: Any, device: str = "cpu") -> TrainedEvaluator:
+    """It sees each clip 25 times, in 100 to 6,000 steps. The caller's random state is left as it was."""
     clips = [clip for clip in select_clips(dataset, "train") if clip.captions and not clip.mirrored]
     require("training an evaluator", len(clips), POOL, "captioned training clips of 2 s or more")
     motions, captions = _with_mirrors(clips)
@@ -42,7 +42,7 @@ def train_evaluator(dataset: Any, device: str = "cpu", steps: int | None = None)
         frames = torch.cat([motion[::8] for motion in motions]).float()
         evaluator.mean.copy_(frames.mean(dim=0))
         evaluator.std.copy_(frames.std(dim=0).clamp(min=5e-3))
-        steps = steps or int(np.clip(EPOCHS * len(clips) // BATCH, *STEPS))
+        steps = int(np.clip(EPOCHS * len(clips) // BATCH, *STEPS))
         with torch.backends.cudnn.flags(enabled=True, deterministic=True):
             _fit(evaluator.to(device), motions, captions, steps, np.random.default_rng(0))
     return evaluator.eval()

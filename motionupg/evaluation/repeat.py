@@ -61,13 +61,14 @@ class Repeat:
         moving = [row for name in ("text_to_motion", "realism", "plans", "tokenizer") for row in rows.get(name, ())]
         if "described" in rows.get("motion_to_text", ()):
             moving += ["real", "described", "plan_alone"]
-        # Joints are large, and only the first repeat's are shown. Real ones can be had from the samples.
-        tasks = {
-            row: self._jobs(partial(measurer.motions, row, keep_joints=self.index == 0 and row != "real"), samples)
-            for row in moving
-        }
+        tasks = {}
+        # These come first, so that an evaluator that cannot read the captions says so before anything is generated.
         if measurer.evaluator is not None and rows.keys() & {"text_to_motion", "tokenizer"}:
             tasks["references"] = self._jobs(measurer.references, samples)
+        for row in moving:
+            # Joints are large, and only the first repeat's are shown. Real ones can be had from the samples.
+            work = partial(measurer.motions, row, keep_joints=self.index == 0 and row != "real")
+            tasks[row] = self._jobs(work, samples)
         if "tokenizer" in rows:
             tasks["codes"] = self._jobs(measurer.codes, samples)
         if "described" in tasks:

@@ -26,7 +26,7 @@ def choose_rows(protocol: Protocol, subject: Subject, captioned: bool, notes: se
         return {}
     reconstructions = ["real", "reconstruction", "reconstruction_with_text"]
     if subject.pipe is None:
-        notes.add(f"{subject.name} is a motion tokenizer, so only its reconstructions are scored.")
+        notes.add("The model is a motion tokenizer, so only its reconstructions are scored.")
         rows = {"realism": reconstructions, "plans": reconstructions, "tokenizer": reconstructions}
     else:
         if not captioned:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from transformers.utils import ADAPTER_CONFIG_NAME
 
 from motionupg.body.features import LAYOUT, features_to_joints
 from motionupg.body.skeleton import FPS
@@ -17,7 +16,7 @@ from motionupg.evaluation.prompts import Item, Verdict
 from motionupg.formats.audio import AUDIO_RATE
 from motionupg.inference.pipeline import load_pipeline
 from motionupg.inference.unknown_words import UnknownWordsWarning
-from motionupg.model.loading import choose_device, load_motion_tokenizer, read_config
+from motionupg.model.loading import choose_device, holds_adapter, load_motion_tokenizer, read_config
 from motionupg.motion.plan import Plan
 from motionupg.sentences.tasks import TASKS
 
@@ -117,7 +116,6 @@ class Subject:
 
 
 def _load(model: str, device: str, load: Loader) -> Any:
-    is_adapter = (Path(model) / ADAPTER_CONFIG_NAME).exists()
-    if not is_adapter and isinstance(read_config(model), MotionTokenizerConfig):
+    if not holds_adapter(model) and isinstance(read_config(model), MotionTokenizerConfig):
         return load_motion_tokenizer(model).to(device)
     return load(model, device)

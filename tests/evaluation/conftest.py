@@ -1,3 +1,5 @@
+from unittest import mock
+
 import numpy as np
 import pytest
 from puppet import perform
@@ -28,5 +30,6 @@ def acted(tmp_path_factory):
 
     rng, folder = np.random.default_rng(0), tmp_path_factory.mktemp("acted") / "my data"
     save_prepared({split: acted_clips(split, 1, rng) for split in ("train", "test")}, folder)
-    train_evaluator(load_prepared(folder), steps=50).save(folder / "evaluator")
+    with mock.patch("motionupg.evaluation.evaluator_training.STEPS", (50, 50)):
+        train_evaluator(load_prepared(folder)).save(folder / "evaluator")
     return folder

@@ -15,9 +15,11 @@ from motionupg.apps.cli import main
 from motionupg.body.feature_edits import settle_ends
 from motionupg.body.features import joints_to_features
 from motionupg.data.dataset import Clip, load_prepared, save_prepared
+from motionupg.evaluation.card_scores import card_scores
 from motionupg.evaluation.clips import select_clips
 from motionupg.evaluation.evaluate import evaluate, validation_scores
 from motionupg.evaluation.evaluator_loading import dataset_evaluator
+from motionupg.evaluation.subject import Subject
 from motionupg.motion.motion import Motion
 from motionupg.motion.plan import Plan
 
@@ -194,6 +196,34 @@ def test_a_tokenizer_alone_on_a_few_clips_gets_its_errors_and_is_told_what_more_
     assert "<svg" in page
     assert "<b>x" not in page
     assert "<i>codec" not in page
+
+
+def test_a_tokenizers_card_has_its_notes_without_a_local_path(acted, tmp_path):
+    save_prepared({"test": select_clips(load_prepared(acted), "test", limit=1)}, tmp_path / "data")
+    tiny.motion_tokenizer().save_pretrained(tmp_path / "codec")
+    evaluate(tmp_path / "codec", tmp_path / "data", tmp_path / "out", sections=["tokenizer"], repeats=1)
+    card = card_scores(tmp_path / "out", tmp_path / "codec")
+    assert "is a motion tokenizer" in card and "needs a train split" in card
+    assert str(tmp_path) not in card
+
+
+def test_an_adapter_is_known_wherever_the_pipeline_would_find_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "adapter").mkdir()
+    (tmp_path / "adapter/adapter_config.json").write_text("{}")
+    pipe = tiny.pipeline()
+    assert Subject("~/adapter", "cpu", load=lambda *_: pipe).pipe is pipe
+
+
+def test_an_evaluator_that_cannot_read_the_captions_says_so_before_anything_is_generated(acted, tmp_path):
+    def refuse(texts):
+        raise ValueError("it lacks that caption")
+
+    actor, evaluator = Actor(acted), dataset_evaluator(acted, "cpu")
+    evaluator.encode_texts = refuse
+    with pytest.raises(ValueError, match="lacks that caption"):
+        evaluate(actor, acted, tmp_path, evaluator=evaluator, **QUICK, max_clips=2)
+    assert actor.calls == []
 
 
 def test_a_lossless_tokenizer_has_no_error_though_it_turns_a_clip_about_its_start(tmp_path):

@@ -127,7 +127,7 @@ def test_a_take_is_whole_again_and_a_dropped_clip_parts_it(tmp_path):
     assert recordings(splits["test"], "speech") == []
 
 
-def test_every_section_runs_on_rows_with_and_without_hands_and_scores_the_body_alike(acted, tmp_path):
+def test_every_section_runs_on_rows_with_and_without_hands_and_scores_the_body_alike(acted, tmp_path, monkeypatch):
     def handed(clip):
         return replace(clip, features=joints_to_features(grasping(Motion.from_features(clip.features).joints)))
 
@@ -135,7 +135,8 @@ def test_every_section_runs_on_rows_with_and_without_hands_and_scores_the_body_a
     mixed = [handed(clip) if index % 2 == 0 else clip for index, clip in enumerate(clips)]
     save_prepared({"train": mixed, "test": mixed[:2]}, tmp_path / "mixed")
     save_prepared({"train": clips, "test": clips[:2]}, tmp_path / "plain")
-    evaluator = train_evaluator(load_prepared(tmp_path / "mixed"), steps=3)
+    monkeypatch.setattr("motionupg.evaluation.evaluator_training.STEPS", (3, 3))
+    evaluator = train_evaluator(load_prepared(tmp_path / "mixed"))
     pipe = tiny.pipeline(tasks=["FT2M"])
     pipe = type(pipe)(pipe.model.grown(tiny.motion_tokenizer(hands=True), None).eval(), pipe.tokenizer)
     options = {"repeats": 1, "conditions": ["caption"], "prompt_set": "basic", "evaluator": evaluator, "device": "cpu"}
