@@ -43,6 +43,13 @@ class Job:
     def has_changed(self) -> bool:
         return self.record.exists() and read_json(self.record) != list(self.flags)
 
+    def is_current(self) -> bool:
+        """Its result came of these flags, and of the runs that it needs as they are now."""
+        if not self.result.exists() or self.has_changed():
+            return False
+        made = self.result.stat().st_mtime
+        return all(need.result.exists() and need.result.stat().st_mtime <= made for need in self.needs)
+
     def run(self) -> str:
         """The cause of its failure, or nothing."""
         write(self.record, json.dumps(self.flags))
@@ -128,12 +135,15 @@ def unfinished(scores: Sequence[Job]) -> list[Job]:
     scored = [trained for score in scores for trained in score.needs]
     trainings = list(dict.fromkeys([*(need for trained in scored for need in trained.needs), *scored]))
     for job in trainings:
-        if job.has_changed() and (job.result.exists() or any(job.result.parent.glob("checkpoint-*"))):
-            raise ValueError(f"{job.result.parent} was trained with other flags; delete it or choose another --out")
+        folder = job.result.parent
+        if job.result.exists() or any(folder.glob("checkpoint-*")):
+            if job.has_changed():
+                raise ValueError(f"{folder} was trained with other flags; delete it or choose another --out")
+            if not all(need.result.exists() for need in job.needs):
+                raise ValueError(f"{folder} was trained on a tokenizer that is gone; delete it or choose another --out")
         if sum(other.result == job.result for other in trainings) > 1:
-            raise ValueError(f"the configs disagree about the flags of {job.result.parent.name}")
-    pending = [job for job in trainings if not job.result.exists()]
-    return pending + [job for job in scores if job.needs[0] in pending or job.has_changed() or not job.result.exists()]
+            raise ValueError(f"the configs disagree about the flags of {folder.name}")
+    return [job for job in trainings if not job.result.exists()] + [job for job in scores if not job.is_current()]
 
 
 def run_all(pending: list[Job], at_once: int, scores: Sequence[Job], has_evaluator: bool) -> list[str]:
@@ -219,6 +229,8 @@ def parse_arguments() -> argparse.Namespace:
     args.flags = words[words.index("--") + 1 : -1]
     if args.jobs < 1:
         parser.error("--jobs must be at least 1")
+    if len({path.stem for path in args.configs}) < len(args.configs):
+        parser.error("a table is named after its config, so the configs' names must differ")
     return args
 
 
@@ -230,7 +242,7 @@ def main() -> None:
     scores = [job for rows in tables.values() for job in rows.values()]
     failures = run_all(unfinished(scores), args.jobs, scores, has_evaluator=args.evaluator is not None)
     for table, rows in tables.items():
-        if reports := {row: read_json(job.result) for row, job in rows.items() if job.result.exists()}:
+        if reports := {row: read_json(job.result) for row, job in rows.items() if job.is_current()}:
             summary = summarise(configs[table], reports) | {"flags_for_every_run": args.flags}
             write(args.out / f"{table}.json", json.dumps(summary, indent=1, ensure_ascii=False))
             write(args.out / f"{table}.md", as_markdown(summary))

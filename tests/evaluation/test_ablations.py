@@ -1,5 +1,6 @@
 import json
 import runpy
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -64,6 +65,11 @@ def test_rows_share_their_runs_stand_beside_real_motion_and_are_not_trained_twic
     assert ablate() == []
     assert ablate("--set", "evaluate.seed=1") == ["evaluate", "evaluate"]
     with pytest.raises(ValueError, match="shallow was trained with other flags"):
+        ablate("--set", "tokenizer.code_dim=8")
+    (tmp_path / "out/models/bare/config.json").touch()  # as if trained anew by a run that was killed before its score
+    assert ablate("--set", "evaluate.seed=1") == ["evaluate"]
+    shutil.rmtree(tmp_path / "out/tokenizers/shallow")
+    with pytest.raises(ValueError, match="bare was trained on a tokenizer that is gone"):
         ablate("--set", "tokenizer.code_dim=8")
 
 
