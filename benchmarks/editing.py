@@ -5,14 +5,16 @@ import itertools
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from motionupg.apps.cli import one_line_errors
 from motionupg.apps.model_options import add_model_arguments, sampling
-from motionupg.body.parts import PARTS
+from motionupg.body.parts import PARTS, Part
 from motionupg.body.rotations import aim, dot, turn_about_y, unit
+from motionupg.body.seams import accelerations
 from motionupg.body.skeleton import FPS, Joint
 from motionupg.body.transforms import facing
 from motionupg.data.dataset import load_prepared
@@ -92,22 +94,19 @@ class Case:
         """The peak acceleration within 0.25 s of a seam, over the original's 99th percentile. NaN with no seam."""
         seams = np.array(list({self.start, self.start + self.frames} - {0, len(joints)}))
         near = (np.abs(np.arange(1, len(joints) - 1)[:, None] - seams) <= BLEND).any(axis=1)
-        return _peaks(joints)[near].max() / np.percentile(_peaks(self.motion.joints), 99) if near.any() else np.nan
+        new, old = accelerations(joints)[1:-1], accelerations(self.motion.joints)[1:-1]
+        return new[near].max() / np.percentile(old, 99) if near.any() else np.nan
 
 
 def _inner(span: np.ndarray) -> np.ndarray:
     return span[FPS // 2 : -FPS // 2]
 
 
-def _peaks(joints: np.ndarray) -> np.ndarray:
-    return np.linalg.norm(np.diff(joints[:, : len(Joint)].astype(float), 2, axis=0), axis=-1).max(axis=1)
-
-
 def _from_root(joints: np.ndarray) -> np.ndarray:
     return turn_about_y(joints - joints[:, :1] * [1, 0, 1], -facing(joints)[:, None])
 
 
-def _from_mount(joints: np.ndarray, part) -> np.ndarray:
+def _from_mount(joints: np.ndarray, part: Part) -> np.ndarray:
     """A part's joints in the frame of the chest or the pelvis, whichever it hangs from."""
     marks = [Joint.PELVIS, Joint.SPINE1, Joint.LEFT_HIP, Joint.RIGHT_HIP]
     if part.name in ("head", "left_arm", "right_arm"):
@@ -160,7 +159,7 @@ def draw_cases(motions: list[Motion], count: int) -> list[Case]:
     return cases
 
 
-def edited(pipe, cases: list[Case], **options) -> list[Motion]:
+def edited(pipe: Any, cases: list[Case], **options: Any) -> list[Motion]:
     rows = [case.arguments() for case in cases]
     return pipe.edit(**{name: [row[name] for row in rows] for name in rows[0]}, seed=0, **options)
 
@@ -180,6 +179,8 @@ def table(cases: list[Case], results: list[Motion], each: bool) -> str:
     groups |= {"all but deletions": [bool(case.frames) for case in cases], "all": [True] * len(cases)}
     lines = [f"{'':22}edits    done  kept to 1 mm  worst mm  smooth seams  worst seam  skating"]
     for name, chosen in groups.items():
+        if not any(chosen):
+            continue
         done, drift, seam, skating = rows[chosen].T
         seam = seam[~np.isnan(seam)]
         lines.append(
@@ -189,7 +190,7 @@ def table(cases: list[Case], results: list[Motion], each: bool) -> str:
     return "\n".join(lines)
 
 
-def rig_report(pipe, path: str, options: dict) -> str:
+def rig_report(pipe: Any, path: str, options: dict) -> str:
     """Edit each arm and leg of a take, and compare the channels that would be saved with those that were read."""
     motion = Motion.load(path)
     take, start = motion.take, (len(motion) - SPAN) // 2
@@ -199,7 +200,7 @@ def rig_report(pipe, path: str, options: dict) -> str:
     asked = [(side, limb, text) for side in ("left", "right") for limb in limbs for text in limbs[limb].values()]
     cases = [Case("add", motion, start, start + SPAN, SPAN, text.format(side)) for side, _, text in asked]
 
-    def turns(bvh) -> np.ndarray:
+    def turns(bvh: Any) -> np.ndarray:
         return Animation.of(replace(bvh, values=bvh.values[take.first_frame :]), take.fps).rotations
 
     def degrees(first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import argparse
 import random
+from typing import Any
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d, minimum_filter1d
@@ -46,7 +47,7 @@ def frozen(joints: np.ndarray) -> bool:
     return bool((reach[FPS:-FPS].max(axis=(1, 2)) < 0.05).any())
 
 
-def following(pipe, count: int, seed: int, options: dict) -> None:
+def following(pipe: Any, count: int, seed: int, options: dict) -> None:
     rng = random.Random(seed)
     orders = [rng.sample(list(PROMPTS), len(PROMPTS)) for _ in range(count)]
     motions = pipe(plan=[timeline(order) for order in orders], seed=seed, **options)

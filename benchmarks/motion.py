@@ -36,7 +36,9 @@ def slip(joints: np.ndarray) -> np.ndarray:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    paths = sorted(parser.parse_args().folder.glob("*.bvh"))
+    folder = parser.parse_args().folder
+    if not (paths := sorted(folder.glob("*.bvh"))):
+        raise ValueError(f"{folder} is not a folder with .bvh files")
     found: Counter[str] = Counter()
     lowest, clips = [], []
     for index, path in enumerate(tqdm(paths, disable=None)):

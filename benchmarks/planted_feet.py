@@ -11,6 +11,7 @@ from motionupg.apps.cli import one_line_errors
 from motionupg.body.features import CONTACT_JOINTS
 from motionupg.body.footlock import lock_feet
 from motionupg.body.loops import close_cycle, find_cycle
+from motionupg.body.seams import accelerations
 from motionupg.formats.bvh import read_bvh
 from motionupg.formats.characters import load_character
 from motionupg.motion.motion import Motion
@@ -20,10 +21,6 @@ STILL = 0.003
 
 def steps(feet: np.ndarray) -> np.ndarray:
     return np.linalg.norm(np.diff(feet, axis=0), axis=-1)
-
-
-def accelerations(joints: np.ndarray) -> np.ndarray:
-    return np.linalg.norm(np.diff(joints, 2, axis=0), axis=-1).max(axis=1)
 
 
 def report_slip(name: str, pairs: list[tuple[np.ndarray, np.ndarray]]) -> None:
@@ -48,7 +45,7 @@ def main() -> None:
         first, last = find_cycle(joints)
         cycle = close_cycle(joints, first, last)
         across = np.vstack([cycle[-3:-1], cycle[:3] + cycle[-1, 0] - cycle[0, 0]])
-        seams.append(accelerations(across).max() / np.percentile(accelerations(joints), 99))
+        seams.append(accelerations(across).max() / np.percentile(accelerations(joints)[1:-1], 99))
         pairs.append((joints[first : last + 1, CONTACT_JOINTS], cycle[:, CONTACT_JOINTS]))
     print(f"{len(clips)} loops: the seam's acceleration over the clip's own 99th percentile is ", end="")
     print(f"{np.median(seams):.2f} in the median and {max(seams):.2f} at most")

@@ -48,6 +48,11 @@ def test_a_hard_cut_is_a_harsh_seam(case):
     assert case.seam(joints) > 1.5 > case.seam(case.motion.joints)
 
 
+def test_the_table_leaves_out_what_too_few_edits_never_asked_for(editing, case):
+    lines = editing["table"]([case], [case.motion], each=True).splitlines()
+    assert [line[:22].strip() for line in lines[1:]] == ["add", "hand_overhead", "all but deletions", "all"]
+
+
 def test_the_untouched_channels_of_a_real_take_stay(editing, shared):
     report = editing["rig_report"](tiny.pipeline(), shared / "bvh" / "jesse_dance.bvh", {"guidance": 1})
     assert "100 fps with 30 finger joints: untouched channels turn by 0.0000 degrees" in report
