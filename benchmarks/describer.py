@@ -30,7 +30,8 @@ from motionupg.data.dataset import MANIFEST, clip_features, load_prepared
 from motionupg.data.prepare import prepare
 from motionupg.describing.kinds import GROUPS, KINDS, SIDES
 from motionupg.describing.operators import Fact, measure
-from motionupg.describing.phrasing import phrase, summarize, thin
+from motionupg.describing.phrasing import phrase, summarize
+from motionupg.describing.selection import thin
 
 AS_HELD = "all topics, poses as held"
 BODY = r"(?: your (?:whole |upper )?(?:body|torso|waist))?(?: slightly| a little| a bit| around| further| more)?"
