@@ -48,7 +48,7 @@ def standing(seconds=2.0):
     return pose(len(clock(seconds)))
 
 
-def walking(seconds=4.0, speed=1.0):
+def walking(seconds=4.0, speed=1.0, lift=0.1):
     """Along +Z, or backwards if the speed is negative. Each foot is exactly still for 0.6 s of every second."""
     times = clock(seconds)
     height = PELVIS_HEIGHT - 0.015 - 0.055 * speed**2 * np.cos(2 * np.pi * (times - 0.05)) ** 2
@@ -62,7 +62,7 @@ def walking(seconds=4.0, speed=1.0):
     for leg, lag in ((LEFT_LEG, 0), (RIGHT_LEG, 0.5)):
         phase = (times + lag) % 1
         carried = ease(phase, 0.6, 1)
-        angles |= _leg_angles(leg, speed * (0.3 - phase + carried), height - 0.1 * np.sin(np.pi * carried))
+        angles |= _leg_angles(leg, speed * (0.3 - phase + carried), height - lift * np.sin(np.pi * carried))
     return pose(len(times), angles, (0, height, speed * times))
 
 

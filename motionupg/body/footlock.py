@@ -1,4 +1,4 @@
-"""Hold planted feet still, by bending and swinging the legs."""
+"""Hold planted feet still and swinging ones clear of the floor, by bending and swinging the legs."""
 
 import numpy as np
 from scipy.ndimage import convolve1d, grey_opening
@@ -13,6 +13,7 @@ LOOK_AHEAD = 12
 
 _MAX_HOLD = 0.08
 _MAX_CROUCH = 0.03
+_SWING_CLEARANCE = 0.05
 _MAX_KNEE_CHANGE = np.radians(25)
 _STRAIGHTEST = np.radians(6)
 # The share of a foot's correction that is left after each frame in the air.
@@ -43,12 +44,25 @@ def lock_feet(joints: np.ndarray, contacts: np.ndarray | None = None) -> np.ndar
     slip = across((pivot[..., None] * steps).sum(axis=2) / pivot.sum(axis=2)[..., None], Y)
     sole = clearance.min(axis=2)
     settle = _smooth(-sole * np.where(sole < 0, 1, planted * ramp(sole, 0.05, 0.025)))
-    _reach_for(joints, joints[:, ANKLES] + _hold(slip, planted) + settle[..., None] * Y, planted)
+    rise = settle + _clear_floor(clearance[..., 1] + settle, steps[..., 1, :], planted)
+    _reach_for(joints, joints[:, ANKLES] + _hold(slip, planted) + rise[..., None] * Y, planted)
     return keep_above_floor(joints).astype(np.float32)
 
 
 def _smooth(values: np.ndarray) -> np.ndarray:
     return convolve1d(values, [0.25, 0.5, 0.25], axis=0, mode="nearest")
+
+
+def _clear_floor(toes: np.ndarray, steps: np.ndarray, planted: np.ndarray) -> np.ndarray:
+    """(frames, 2): how far to lift a foot that swings past the planted one with its toe scraping the floor.
+
+    toes: their clearances. Two feet that slide together are not hidden this way.
+    """
+    speed = length(across(steps, Y))[..., 0] * FPS
+    swinging = ramp(np.minimum(speed, np.concatenate([speed[:1], speed[:-1]])), 0.3, 0.6) * planted[:, ::-1]
+    # A toe that is low for a single frame is only leaving or landing.
+    wanted = grey_opening(np.maximum(_SWING_CLEARANCE - toes, 0) * swinging, size=(2, 1), mode="nearest")
+    return np.maximum(wanted, _smooth(wanted)) * (1 - planted)
 
 
 def _hold(slip: np.ndarray, planted: np.ndarray) -> np.ndarray:

@@ -42,6 +42,19 @@ def test_sound_motion_is_left_nearly_alone(joints):
     assert np.abs(lock_feet(joints) - joints).max() < 0.02
 
 
+def test_a_dragged_foot_is_lifted_past_the_planted_one_but_two_sliding_feet_are_not():
+    dragged = poses.walking(lift=0.015)
+    swinging = np.arange(80) % 20 == 16
+    assert (
+        dragged[swinging, Joint.LEFT_FOOT, 1].max()
+        < 0.025
+        < 0.045
+        < lock_feet(dragged)[swinging, Joint.LEFT_FOOT, 1].min()
+    )
+    sliding = poses.standing(2) + np.arange(40)[:, None, None] * np.array([0, 0, 0.06])
+    assert lock_feet(sliding)[:, [Joint.LEFT_FOOT, Joint.RIGHT_FOOT], 1].max() < 0.01
+
+
 def test_a_travelling_jump_is_not_glued_even_if_its_contacts_say_so():
     joints = poses.jumping()
     airborne = joints[:, Joint.LEFT_FOOT, 1] > 0.02
