@@ -42,8 +42,8 @@ def model(tokenizer=None, **fields):
     config = LlamaConfig(**LLAMA, vocab_size=len(tokenizer), tie_word_embeddings=True, initializer_range=0.2)
     made = MotionLM.from_parts(AutoModelForCausalLM.from_config(config), motion, **{"tasks": list(TASKS)} | fields)
     if made.cue_reader:  # as if trained: a new one adds nothing
-        for weight in made.cue_reader.out.parameters():
-            torch.nn.init.normal_(weight, std=0.05)
+        for weight in (*made.cue_reader.out.parameters(), *made.cue_head.down.parameters()):
+            torch.nn.init.normal_(weight, std=0.02)
     return made.eval()
 
 

@@ -50,7 +50,7 @@ class BaselineConfig(PreTrainedConfig):
     encoding: str = "separate"
 
     def __post_init__(self, **kwargs: object) -> None:
-        check_format(self.format_version)
+        check_format(self.format_version, FORMAT_VERSION)
         for name, known in (("baseline", PUBLISHED), ("detail", DETAILS), ("encoding", ENCODINGS)):
             if getattr(self, name) not in known:
                 raise ValueError(f"{name} must be one of {', '.join(known)}, not {getattr(self, name)!r}")

@@ -5,16 +5,16 @@ from transformers import PreTrainedConfig
 from motionupg.body.parts import PARTS, Part
 from motionupg.body.skeleton import FPS, Joint
 
-FORMAT_VERSION = 2  # 2 adds the cue reader
+FORMAT_VERSION = 1
 FRAMES_PER_STEP = 4
 STEP_SECONDS = FRAMES_PER_STEP / FPS
 WHOLE_BODY = Part("body", tuple(Joint), 0)
 
 
-def check_format(version: int) -> None:
-    if version > FORMAT_VERSION:
+def check_format(version: int, newest: int) -> None:
+    if version > newest:
         raise ValueError(
-            f"this checkpoint has format_version {version}, and this motionupg reads up to {FORMAT_VERSION}: upgrade it"
+            f"this checkpoint has format_version {version}, and this motionupg reads up to {newest}: upgrade it"
         )
 
 
@@ -43,7 +43,7 @@ class MotionTokenizerConfig(PreTrainedConfig):
     hand_codebook_size: int = 512
 
     def __post_init__(self, **kwargs: object) -> None:
-        check_format(self.format_version)
+        check_format(self.format_version, FORMAT_VERSION)
         super().__post_init__(**kwargs)
 
     @property

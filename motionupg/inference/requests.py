@@ -47,6 +47,9 @@ class Settings:
     hands: bool = True
     sound_guidance: float = 0.0
     min_p: float = 0.0
+    cue_guidance: float = 2.0
+    cue_side_guidance: float = 0.0
+    plan_cue_guidance: float = 0.0
 
     def __post_init__(self) -> None:
         for field in fields(self):

@@ -5,12 +5,13 @@ from typing import Any, ClassVar
 from transformers import AutoConfig, PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
 
-from motionupg.codecs.configuration import FORMAT_VERSION, MotionTokenizerConfig, check_format
+from motionupg.codecs.configuration import MotionTokenizerConfig, check_format
 from motionupg.sentences.cued_layout import CuedLayout
 from motionupg.sentences.layouts import LAYOUTS, Layout
 from motionupg.sentences.paper_prompts import PromptedPaperLayout
 from motionupg.sentences.vocabulary import Vocabulary
 
+FORMAT_VERSION = 2  # 2 adds cues
 STRUCTURE = ("layout", "prompts", "max_motion_steps", "code_rank", "cue_width")  # fixed by the first training
 TUNABLE = ("dropout", "text_weight", "layer_decay")
 OWN_FIELDS = (*STRUCTURE, *TUNABLE, "tasks", "sampling", "words")
@@ -53,7 +54,7 @@ class MotionLMConfig(PreTrainedConfig):
     tie_word_embeddings: bool = True
 
     def __post_init__(self, **kwargs: object) -> None:
-        check_format(self.format_version)
+        check_format(self.format_version, FORMAT_VERSION)
         if self.prompts == "paper" and self.layout != "paper":
             raise ValueError("the paper's prompts need the paper's layout")
         if self.cue_width < 0 or (self.cue_width and self.layout != "timeline"):

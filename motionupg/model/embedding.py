@@ -24,6 +24,13 @@ class Rows(NamedTuple):
     def to(self, dtype: torch.dtype) -> "Rows":
         return Rows(self.factors.to(dtype), None if self.basis is None else self.basis.to(dtype))
 
+    def detach(self) -> "Rows":
+        return Rows(self.factors.detach(), None if self.basis is None else self.basis.detach())
+
+    def by_lane(self) -> list["Rows"]:
+        bases = [None] * len(self.factors) if self.basis is None else self.basis.split(1)
+        return [Rows(*each) for each in zip(self.factors.split(1), bases, strict=True)]
+
     def whole(self) -> Tensor:
         """(lanes, size, width)"""
         return self.factors if self.basis is None else self.factors @ self.basis

@@ -1,6 +1,6 @@
 """A Hugging Face causal language model that also reads and writes motion codes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -18,14 +18,15 @@ from motionupg.codecs.motion import MotionTokenizer
 from motionupg.codecs.stored import StoredModel
 from motionupg.formats.files import read_json
 from motionupg.model.attention import RAGGED, Pass, Whole, only_attends
-from motionupg.model.configuration import OWN_FIELDS, MotionLMConfig
-from motionupg.model.cue_reader import CueReader
+from motionupg.model.configuration import FORMAT_VERSION, OWN_FIELDS, MotionLMConfig
+from motionupg.model.cues import CueHead, CueReader
 from motionupg.model.embedding import CodeEmbedding, ComputedRows, FreeRows, Rows
-from motionupg.sentences.vocabulary import IGNORED, TEXT_LANE
+from motionupg.sentences.vocabulary import CLOCK_LANE, IGNORED, TEXT_LANE
 
 # cuDNN's attention plans anew for every length, and sentences rarely have the same length twice.
 ATTENTION_KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 RESIDUAL_BRANCH_ENDS = ("o_proj", "down_proj")
+GUESS_STRIDE = 3  # neighbouring positions have much the same cues, so the cue head trains on every third
 ADAPTER_FACTS = "motionupg.json"
 ADAPTER_FIELDS = ("format_version", "tasks", "sampling", "words", "history")
 
@@ -63,10 +64,11 @@ class MotionLM(StoredModel):
         summed = config.layout != "paper"
         self.code_embedding = CodeEmbedding(self.vocabulary, dims, config.code_rank, table.embedding_dim, summed)
         self.code_embedding.to(table.weight.dtype)
-        self.cue_reader = None
+        self.cue_reader = self.cue_head = None
         if config.cue_width:
             self.cue_reader = CueReader(table.num_embeddings, config.cue_width, table.embedding_dim)
             self.cue_reader.to(table.weight.dtype)
+            self.cue_head = CueHead(table.embedding_dim).to(table.weight.dtype)
         # Llama has no dropout of its own, and motion data is small enough to be learned by heart.
         self.dropout = nn.Dropout(config.dropout)
         self._dropout_hooks = [
@@ -107,7 +109,8 @@ class MotionLM(StoredModel):
         kept = {name: getattr(self.config, name) for name in OWN_FIELDS}
         kept["cue_width"] = self.config.cue_width or cue_width
         model = self.from_parts(self.language_model, motion_tokenizer, audio, **kept)
-        model.cue_reader = self.cue_reader or model.cue_reader
+        if self.cue_reader:
+            model.cue_reader, model.cue_head = self.cue_reader, self.cue_head
         old, new, fresh = self.codebooks(), model.codebooks(), set(model.code_embedding.banks)
         for name, bank in self.code_embedding.banks.items():
             if name not in old or (name in new and torch.equal(old[name], new[name])):
@@ -142,7 +145,7 @@ class MotionLM(StoredModel):
             path := cached_file(peft_model_id, ADAPTER_FACTS, _raise_exceptions_for_missing_entries=False)
         ):
             facts = read_json(path)
-        check_format(facts.get("format_version", 1))
+        check_format(facts.get("format_version", 1), FORMAT_VERSION)
         loaded = super().load_adapter(peft_model_id, *args, **kwargs)
         self.config.update({name: facts[name] for name in ADAPTER_FIELDS if facts.get(name)})
         return loaded
@@ -180,13 +183,18 @@ class MotionLM(StoredModel):
         assert self.cue_reader is not None
         return self.cue_reader(cues).to(self.get_input_embeddings().weight.dtype)
 
-    def embed(self, ids: Tensor, rows: dict[str, Rows], cues: Tensor | None = None) -> Tensor:
-        """ids: (..., lanes) -> (..., width), the sum over each position's tokens and cues."""
+    def guess(self, cued: Tensor, ids: Tensor) -> Tensor:
+        """cued: (..., width), the sums of the cue rows of positions with these ids -> the cue head's states."""
+        assert self.cue_head is not None
+        return self.cue_head(cued, ids[..., CLOCK_LANE]).to(cued.dtype)
+
+    def embed(self, ids: Tensor, rows: dict[str, Rows]) -> Tensor:
+        """ids: (..., lanes) -> (..., width), the sum over each position's tokens."""
         text = ids[..., TEXT_LANE]
         embedded = self.get_input_embeddings()(text.clamp(min=0)) * (text >= 0)[..., None]
         for bank in self.vocabulary.banks:
             embedded = embedded + rows[bank.name].embed(ids[..., bank.lanes])
-        return embedded if cues is None else embedded + self.cue_rows(cues).embed(ids[..., self.vocabulary.cue_lanes])
+        return embedded
 
     def hidden_states(self, embedded: Tensor, **backbone_arguments: Any) -> Tensor:
         with sdpa_kernel(ATTENTION_KERNELS):
@@ -227,6 +235,7 @@ class MotionLM(StoredModel):
     ) -> dict[str, Tensor]:
         """The mean loss over all targets. input_ids, labels: (batch, positions, lanes), as in `Sentence`.
 
+        cues: their table, from `pool_cues`. In training, the loss then includes the cue head's.
         Rows are padded on the right. A row may hold several sentences, each starting at position 0; the backbone
         keeps them apart only if it gets neither a mask nor a cache.
         """
@@ -235,28 +244,45 @@ class MotionLM(StoredModel):
             real = (input_ids >= 0).any(-1)
             input_ids, labels, position_ids = input_ids[real], labels[real], position_ids[real]
             ragged = Whole(np.diff([*np.flatnonzero(position_ids == 0), len(position_ids)]).tolist())
-        labels, weights = labels.flatten(0, -2).long(), self.lane_weights().to(labels.device)
-        targeted = labels != IGNORED
-        counts = targeted.sum(0).tolist()  # first, while the device has no work that this would wait for
+        labels = labels.flatten(0, -2).long()
+        # First, while the device has no work that these would wait for.
+        counts, fewer = ((each != IGNORED).sum(0).tolist() for each in (labels, labels[::GUESS_STRIDE]))
         rows = self.rows()
-        embedded = self.dropout(self.embed(input_ids, rows, cues))
+        cued = None if cues is None else self.cue_rows(cues).embed(input_ids[..., self.vocabulary.cue_lanes])
+        embedded = self.embed(input_ids, rows)
+        embedded = self.dropout(embedded if cued is None else embedded + cued)
         if ragged and position_ids is not None:
             with self.ragged_attention():
                 hidden = self.ragged_states(embedded, position_ids, ragged)
         else:
             hidden = self.hidden_states(embedded, position_ids=position_ids, use_cache=False).flatten(0, 1)
-        # Each lane's targets come first, so that its head runs only where it has one.
-        positions = targeted.T.byte().argsort(dim=1, descending=True, stable=True)
+        loss = self._summed_loss(hidden, labels, counts, rows)
+        if cued is not None and self.training:
+            guessed = self.guess(*(each.flatten(0, -2)[::GUESS_STRIDE] for each in (cued, input_ids)))
+            fixed = {name: each.detach() for name, each in rows.items()}
+            loss = loss + self._summed_loss(guessed, labels[::GUESS_STRIDE], fewer, fixed)
+        return {"loss": loss / (max(sum(counts), 1) if num_items_in_batch is None else num_items_in_batch)}
 
-        def summed_loss(lanes: slice, head: Any) -> Tensor:
+    def _summed_loss(self, hidden: Tensor, labels: Tensor, counts: list[int], rows: dict[str, Rows]) -> Tensor:
+        """hidden: (positions, width); labels: (positions, lanes); counts: the targets in each lane."""
+        weights = self.lane_weights().to(labels.device)
+        # Each lane's targets come first, so that its head runs only where it has one.
+        positions = (labels != IGNORED).T.byte().argsort(dim=1, descending=True, stable=True)
+
+        def of_lanes(lanes: slice, heads: Sequence[Callable[[Tensor], Tensor]]) -> Tensor:
             own = positions[lanes, : max(counts[lanes])]
-            logits = head(hidden.index_select(0, own.flatten()).view(*own.shape, hidden.shape[-1]))
+            states = hidden.index_select(0, own.flatten()).view(*own.shape, hidden.shape[-1]).chunk(len(heads))
             targets = labels.T[lanes].gather(1, own)
-            losses = F.cross_entropy(logits.flatten(0, 1).float(), targets.flatten(), reduction="none")
-            return (losses.view_as(targets).sum(1) * weights[lanes]).sum()
+            losses = [
+                F.cross_entropy(head(some).flatten(0, 1).float(), wanted.flatten(), reduction="none")
+                for head, some, wanted in zip(heads, states, targets.chunk(len(heads)), strict=True)
+            ]
+            return (torch.cat(losses).view_as(targets).sum(1) * weights[lanes]).sum()
 
         # Every head runs even with no targets: distributed training needs the same graph on each process.
-        text = summed_loss(slice(TEXT_LANE, TEXT_LANE + 1), self.get_output_embeddings())
-        codes = sum(summed_loss(bank.lanes, rows[bank.name].logits) for bank in self.vocabulary.predicted)
-        count = max(sum(counts), 1) if num_items_in_batch is None else num_items_in_batch
-        return {"loss": (text + codes) / count}
+        loss = of_lanes(slice(TEXT_LANE, TEXT_LANE + 1), [self.get_output_embeddings()])
+        for bank in self.vocabulary.predicted:
+            # One lane's logits fit a CPU's cache, which halves their time.
+            parts = rows[bank.name].by_lane() if hidden.is_cpu else [rows[bank.name]]
+            loss = loss + of_lanes(bank.lanes, [part.logits for part in parts])
+        return loss

@@ -22,6 +22,7 @@ from motionupg.sentences.cued_layout import pool_cues
 from motionupg.sentences.layouts import Sentence
 from motionupg.sentences.vocabulary import ABSENT, ASKED, TEXT_LANE
 
+Push = tuple[float, float]
 Guess = Callable[[list[int], int], list[int]]
 """(a sentence's words so far, rows in the pass) -> the words that are likely to follow."""
 
@@ -36,6 +37,8 @@ class Choice:
     side_guidance: float = 0.0
     sound_guidance: float = 0.0
     min_p: float = 0.0
+    cue_guidance: float = 0.0
+    cue_side_guidance: float = 0.0
 
     def draw(self, logits: Tensor, noise: Tensor) -> Tensor:
         """logits: (lanes, rows, size); noise: (lanes, rows), uniform."""
@@ -79,10 +82,13 @@ class Schedule:
 
 
 class Sampler:
-    """pushes: how far to move away from each group of contrasts; allowed: (size,), the only tokens to be drawn."""
+    """
+    pushes: for each group of contrasts, how far to move away from the backbone's states and from the cue head's.
+    allowed: (size,), the only tokens to be drawn.
+    """
 
     def __init__(
-        self, model: MotionLM, schedule: Schedule, pushes: Sequence[float], choice: Choice, allowed: Tensor | None
+        self, model: MotionLM, schedule: Schedule, pushes: Sequence[Push], choice: Choice, allowed: Tensor | None
     ) -> None:
         self.model, self.schedule, self.choice, self.allowed = model, schedule, choice, allowed
         self.device, self.table, self.text_head = model.device, table_of(model), model.get_output_embeddings()
@@ -90,10 +96,10 @@ class Sampler:
         self.cues = (
             None if schedule.cues is None else model.cue_rows(torch.as_tensor(schedule.cues, device=self.device))
         )
-        shares = [[1 + sum(pushes), *(-push for push in pushes)]]
-        if choice.min_p and pushes:
-            shares.append([1, *(0 for _ in pushes)])
-        self.shares = torch.tensor(shares, device=self.device).float()
+        shares = np.zeros((2, 2 if choice.min_p and pushes else 1, 1 + len(pushes)), np.float32)
+        shares[:, 0, 1:] = -np.reshape(pushes, (-1, 2)).T
+        shares[..., 0] = np.array([[1], [0]]) - shares.sum(-1)
+        self.shares, self.cue_shares = torch.as_tensor(shares, device=self.device)
         self.feed = feeder(model, *schedule.ids.shape[:2])
         self.fed = schedule.forks == 0
         self.answers = np.full(schedule.asked.shape, ABSENT)
@@ -140,14 +146,20 @@ class Sampler:
         places = rows, starts[rows] + within
         ids = schedule.ids[places]
         ids = np.where(ids == ASKED, self.answers[owners[rows], schedule.round_of[places] - 1], ids)
-        hidden = self.feed(self.table.embed(ids, self.words, self.cues), starts, counts)
+        embedded = self.table.embed(ids, self.words)
+        if self.cues:
+            fed = torch.as_tensor(ids, device=self.device)
+            cued = self.cues.embed(fed[:, self.model.vocabulary.cue_lanes])
+            embedded += cued
+        hidden = self.feed(embedded, starts, counts)
         asking = np.where(self.fed, every, owners).reshape(self.shares.shape[1], -1)[:, sentences]
         picks = (counts.cumsum() - counts - starts)[asking] + schedule.starts[asking, rounds + 1] - 1
-        picked = hidden.index_select(0, torch.as_tensor(picks.ravel(), device=self.device))
+        picked = torch.as_tensor(picks.ravel(), device=self.device)
         # Every head is linear, so mixing the states is mixing the logits, and the heads run once.
-        return (
-            (self.shares @ picked.view(len(picks), -1).float()).to(hidden.dtype).view(-1, len(rounds), hidden.shape[-1])
-        )
+        mixed = self.shares @ hidden.index_select(0, picked).view(len(picks), -1).float()
+        if self.cues:
+            mixed += self.cue_shares @ self.model.guess(cued[picked], fed[picked]).view(len(picks), -1).float()
+        return mixed.to(hidden.dtype).view(-1, len(rounds), hidden.shape[-1])
 
     def _draw(self, hidden: Tensor, asked: np.ndarray, noise: np.ndarray) -> np.ndarray:
         """asked, noise: (asking positions, lanes) -> tokens of that shape. A head runs only on lanes that ask."""
@@ -194,8 +206,13 @@ def sample(
             f"the prompt and plan are too long: they make a sentence of {longest} positions, "
             f"and this model takes {model.config.max_positions}"
         )
-    groups = [(choice.side_guidance, mirrored), (choice.guidance - 1, unguided), (choice.sound_guidance, mistimed)]
-    groups = [(push, group) for push, group in groups if push and group]
+    cued = model.cue_head is not None
+    groups = [
+        ((choice.side_guidance, choice.cue_side_guidance * cued), mirrored),
+        ((choice.guidance - 1, choice.cue_guidance * cued), unguided),
+        ((choice.sound_guidance, 0.0), mistimed),
+    ]
+    groups = [(push, group) for push, group in groups if any(push) and group]
     schedule = Schedule(sentences, [group for _, group in groups])
     noise = np.zeros(schedule.asked.shape, np.float32)
     for row, (generator, count) in enumerate(zip(generators, schedule.rounds, strict=True)):

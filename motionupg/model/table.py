@@ -7,7 +7,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from motionupg.model.embedding import Rows
 from motionupg.model.modeling import MotionLM
 from motionupg.model.products import kept
 from motionupg.sentences.vocabulary import TEXT_LANE
@@ -23,7 +22,7 @@ class Table:
             tables.append(whole.flatten(0, 1))
         self.vectors = torch.cat(tables)
 
-    def embed(self, ids: np.ndarray, words: nn.Module, cues: Rows | None) -> Tensor:
+    def embed(self, ids: np.ndarray, words: nn.Module) -> Tensor:
         """`MotionLM.embed` for ids (positions, lanes) that are still on the host. words: the backbone's embedding."""
         present, device = ids >= 0, self.vectors.device
         worded = present[:, TEXT_LANE].nonzero()[0]
@@ -36,7 +35,7 @@ class Table:
         if len(worded):
             tokens = torch.as_tensor(ids[worded, TEXT_LANE], device=device)
             embedded.index_add_(0, torch.as_tensor(worded, device=device), words(tokens))
-        return embedded + cues.embed(torch.as_tensor(ids[:, self.cue_lanes], device=device)) if cues else embedded
+        return embedded
 
 
 def table_of(model: MotionLM) -> Table:

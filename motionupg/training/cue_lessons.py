@@ -15,7 +15,7 @@ from motionupg.describing.kinds import ATOMIC, KINDS
 from motionupg.describing.operators import Fact, crop_facts
 from motionupg.describing.phrasing import caption_for, reword
 from motionupg.describing.selection import gist
-from motionupg.model.cue_reader import CueReader
+from motionupg.model.cues import CueReader
 from motionupg.sentences.cued_layout import padded_cues
 from motionupg.sentences.tasks import TASKS
 from motionupg.training.drawing import read_take

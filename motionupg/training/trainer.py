@@ -19,7 +19,7 @@ from motionupg.training.arguments import TrainingArguments
 from motionupg.training.console import Console, say, validation_line
 from motionupg.training.sharding import codec_set_aside, codec_weights, plain_data_only, whole_weights
 
-NEW_ROWS = {"code_embedding", "cue_reader"}
+NEW_ROWS = {"code_embedding", "cue_reader", "cue_head"}
 # With the recipe's own, these decide the weights that a run ends with.
 DECISIVE = (
     *("max_steps", "num_train_epochs", "learning_rate", "row_lr_scale", "lr_scheduler_type", "warmup_steps", "optim"),

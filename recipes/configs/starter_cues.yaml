@@ -25,13 +25,13 @@ plan_sources: {measured: 0.96, snippets: 0.035, paragraphs: 0.005}
 summary_rate: 0.6
 focus: 0.7
 word_noise: 0.25
-code_noise: 0.4
+code_noise: 0.5
 text_dropout: 0.08
 caption_dropout: 0.4
 plan_dropout: 0.12
 template_rate: 0.12
 max_length: 384
-max_steps: 2800
+max_steps: 2300
 per_device_train_batch_size: 48
 learning_rate: 7.0e-4
 row_lr_scale: 1.5

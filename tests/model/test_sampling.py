@@ -24,10 +24,12 @@ def generators(count):
     return [np.random.default_rng(seed) for seed in range(count)]
 
 
-def plain_logits(model, sentence):
+def plain_logits(model, sentence, guessed=False):
     """One forward pass, with no cache, mask or padding: (positions, body lanes, size)."""
-    rows, cues = model.rows(), torch.from_numpy(padded_cues(sentence.cues)) if sentence.cues else None
-    hidden = model.hidden_states(model.embed(torch.from_numpy(sentence.ids)[None].long(), rows, cues))
+    rows, ids, cued = model.rows(), torch.from_numpy(sentence.ids)[None].long(), 0
+    if sentence.cues:
+        cued = model.cue_rows(torch.from_numpy(padded_cues(sentence.cues))).embed(ids[..., model.vocabulary.cue_lanes])
+    hidden = model.guess(cued, ids) if guessed else model.hidden_states(model.embed(ids, rows) + cued)
     return rows["body"].logits(hidden).transpose(0, 1)
 
 
@@ -58,7 +60,7 @@ def assert_plain_logits(model, name="timeline", guidance=3.0, side=2.0):
 
     guided, unguided, mirrored = zip(*(rows(index, codes) for index, codes in enumerate(holes)), strict=True)
     with mock.patch.object(Choice, "draw", autospec=True, side_effect=Choice.draw) as draw:
-        choice = Choice(guidance, side_guidance=side)
+        choice = Choice(guidance, side_guidance=side, cue_guidance=1.5, cue_side_guidance=0.5)
         answers = sample(model, guided, generators(len(holes)), choice, unguided, mirrored=mirrored)
     for index, (codes, answer) in enumerate(zip(holes, answers, strict=True)):
         asked = [each[index].labels[:, lanes] == ASKED for each in (guided, unguided, mirrored)]
@@ -71,6 +73,10 @@ def assert_plain_logits(model, name="timeline", guidance=3.0, side=2.0):
             place = sum(turn < len(each) for each in answers[:index])
             fast.append(call.args[1][np.flatnonzero(going[place]) - np.any(going, 0).argmax(), place])
         expected = own + (guidance - 1) * (own - bare) + side * (own - other)
+        if model.cue_head:
+            pairs = zip(rows(index, codes), asked, strict=True)
+            own, bare, other = (plain_logits(model, each, guessed=True)[at] for each, at in pairs)
+            expected += 1.5 * (own - bare) + 0.5 * (own - other)
         torch.testing.assert_close(torch.cat(fast), expected, atol=2e-5, rtol=1e-4)
 
 
@@ -84,8 +90,9 @@ def test_so_it_is_in_either_layout_and_with_any_guidance(name, guidance, side):
     assert_plain_logits(backed("llama"), name, guidance, side)
 
 
-def test_so_it_is_with_cues():
-    assert_plain_logits(tiny.model(cue_width=8), "cued")
+@pytest.mark.parametrize(("guidance", "side"), [(3, 2), (1, 0)])
+def test_so_it_is_with_cues_and_their_heads_guidance(guidance, side):
+    assert_plain_logits(tiny.model(cue_width=8), "cued", guidance, side)
 
 
 def test_so_it_is_when_each_sentence_attends_in_a_call_of_its_own(monkeypatch):

@@ -10,9 +10,11 @@ from motionupg.data.dataset import load_prepared
 from motionupg.describing.operators import Fact
 from motionupg.describing.phrasing import all_words
 from motionupg.inference.pipeline import load_pipeline
+from motionupg.motion.plan import Plan
 from motionupg.sentences.cued_layout import padded_cues
 from motionupg.training import cue_lessons
 from motionupg.training.arguments import SentenceArguments
+from motionupg.training.collator import collate
 from motionupg.training.examples import Examples
 from motionupg.training.takes import cached_takes
 from motionupg.training.telling import paired
@@ -61,6 +63,21 @@ def test_a_model_gains_cues_and_keeps_them(data, base, tmp_path, recipe):
         assert not np.allclose(*(motion(folder, plan).joints for plan in plans))
     with pytest.raises(ValueError, match="cue_width 8, which cannot become 0"):
         run(script, model_name_or_path=taught, output_dir=tmp_path / "woven", **flags | {"cue_width": 0})
+
+
+def test_in_training_the_cue_head_adds_a_loss_that_no_earlier_code_can_change():
+    model, codes = tiny.model(cue_width=8, text_weight=1), np.random.default_rng(0).integers(16, size=(9, 18))
+    sentence = model.config.layout_for(tiny.text_tokenizer()).motion("a person walks", Plan.parse("0-1s: turn"), codes)
+
+    def losses():
+        return [model.train(mode)(**collate([sentence]))["loss"].item() for mode in (False, True)]
+
+    plain, both = losses()
+    read = sentence.ids[:, model.vocabulary.body.lanes]
+    read[read >= 0] = 3
+    other_plain, other_both = losses()
+    assert both > plain + 0.5 and abs(other_plain - plain) > 1e-4
+    assert other_both - other_plain == pytest.approx(both - plain, abs=1e-5)
 
 
 def test_the_papers_layout_has_no_cues():

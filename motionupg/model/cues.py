@@ -1,17 +1,19 @@
-"""Reads a cue, a caption or a snippet's words, into rows that join the sum of a position."""
+"""The modules that read cues, the captions and snippets that join the sum of a position, and that guess from them."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from motionupg.model.embedding import Rows
+from motionupg.sentences.layouts import STEPS_PER_SECOND
 from motionupg.sentences.vocabulary import ABSENT, CUE_LANES
 
 LAYERS = 3
 REACH = 2  # tokens on either side that one layer sees
 FEATURES_PER_CHANNEL = 3
-# The first lane's row joins a single word's. The others must be heard beside twenty codes.
-LOUDNESS = (0.5, *(4.0 for _ in range(CUE_LANES - 1)))
+# Most cues must be heard beside twenty codes. The first lane's joins a single word, which it must not drown.
+LOUD, QUIET = 8.0, 0.8
+LOUDNESS = (QUIET, *(LOUD for _ in range(CUE_LANES - 1)))
 
 
 class CueReader(nn.Module):
@@ -47,3 +49,27 @@ class CueReader(nn.Module):
     def forward(self, cues: Tensor) -> Rows:
         rows = self.out(self.features(cues) * self.out.in_features**-0.5).unflatten(1, (CUE_LANES, -1))
         return Rows((rows * rows.new_tensor(LOUDNESS)[:, None]).transpose(0, 1).contiguous(), None)
+
+
+class CueHead(nn.Module):
+    """A hidden state from a position's cues alone: a guess at its tokens, by one who has seen none of those before.
+
+    The backbone can tell most of a step from the last, and so heeds words faintly. This head has nothing else to go
+    by. Its loss teaches the reader many times faster, and guidance along its guess makes a movement start on time.
+    """
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        # Snippets fall among the steps in the same way each second. The last row is for words, which have no clock.
+        self.phases = nn.Embedding(STEPS_PER_SECOND + 1, 3 * width // 4)
+        self.up, self.down = nn.Linear(width, 3 * width // 4), nn.Linear(3 * width // 4, width)
+        nn.init.normal_(self.phases.weight, std=0.1)
+        for weight in self.down.parameters():
+            nn.init.zeros_(weight)
+
+    def forward(self, summed: Tensor, clock: Tensor) -> Tensor:
+        """summed: (..., width), each position's cue rows; clock: (...), its clock lane."""
+        worded = clock < 0
+        summed = torch.where(worded[..., None], summed * (LOUD / QUIET), summed).to(self.up.weight.dtype)
+        phase = self.phases(torch.where(worded, STEPS_PER_SECOND, clock % STEPS_PER_SECOND))
+        return summed + self.down(F.gelu(self.up(summed) + phase))
