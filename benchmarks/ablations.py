@@ -18,7 +18,7 @@ from typing import Any
 from motionupg.apps.cli import one_line_errors
 from motionupg.evaluation.protocol import check_choices
 from motionupg.evaluation.tables import METRICS, ROWS, cell, markdown_table
-from motionupg.formats.files import parse_yaml, read_json, read_yaml, replacing
+from motionupg.formats.files import parse_yaml, read_json, read_yaml, write_text
 
 ROOT = Path(__file__).resolve().parents[1]
 RECIPES = {"tokenizer": "tokenizers/train_motion.py", "model": "recipes/pretrain.py"}
@@ -63,8 +63,7 @@ class Job:
 
 
 def write(path: Path, text: str) -> None:
-    with replacing(path) as draft:
-        draft.write_text(text + "\n", encoding="utf-8")
+    write_text(path, text + "\n")
 
 
 def check_mapping(value: Any, name: object) -> None:

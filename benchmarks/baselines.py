@@ -28,7 +28,7 @@ from motionupg.evaluation.measuring import Measurer
 from motionupg.evaluation.protocol import SKIPPABLE
 from motionupg.evaluation.subject import Subject
 from motionupg.evaluation.tables import METRICS, ROWS, cell, markdown_table, setting
-from motionupg.formats.files import read_json, replacing
+from motionupg.formats.files import read_json, write_text
 from motionupg.training.console import Console
 from motionupg.training.trainer import Trainer
 
@@ -141,8 +141,7 @@ def as_markdown(results: Mapping[str, Any]) -> str:
 
 
 def write(path: Path, text: str) -> None:
-    with replacing(path) as draft:
-        draft.write_text(text + "\n", encoding="utf-8")
+    write_text(path, text + "\n")
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -8,7 +8,7 @@ from motionupg.describing.operators import measure
 from motionupg.describing.phrasing import phrase
 from motionupg.describing.selection import gist
 from motionupg.evaluation.tables import markdown_table
-from motionupg.formats.files import replacing
+from motionupg.formats.files import write_text
 from motionupg.formats.player import page_html, player_block
 from motionupg.inference.pipeline import load_pipeline
 
@@ -41,8 +41,7 @@ def main() -> None:
         rows.append([motion.caption, *("; ".join(dict.fromkeys(line.text for line in plan.lines)) for plan in plans)])
     print(markdown_table(rows))
     players = "".join(player_block(motion.joints, motion.caption, motion.plan.lines) for motion in motions)
-    with replacing(args.out) as draft:
-        draft.write_text(page_html(f'<div class="players">{players}</div>', "Situations"), encoding="utf-8")
+    write_text(args.out, page_html(f'<div class="players">{players}</div>', "Situations"))
 
 
 if __name__ == "__main__":

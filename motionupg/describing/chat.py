@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from motionupg.formats.files import read_text, replacing
+from motionupg.formats.files import read_text, write_text
 
 
 class Message(NamedTuple):
@@ -64,6 +64,5 @@ class CachedChat:
         path = self.folder / key[:2] / f"{key[2:]}.txt"
         if not path.is_file():
             reply = self.chat(messages, seed=seed, temperature=temperature, max_tokens=max_tokens)
-            with replacing(path) as draft:
-                draft.write_text(reply, encoding="utf-8", errors="replace")
+            write_text(path, reply)
         return read_text(path)

@@ -8,7 +8,7 @@ from typing import Any
 
 from motionupg.evaluation.showcase import Shown
 from motionupg.evaluation.tables import METRICS, REAL_ROWS, ROWS, TITLES, Scores, cell, columns, setting, table
-from motionupg.formats.files import replacing
+from motionupg.formats.files import write_text
 from motionupg.formats.player import page_html, player_block
 from motionupg.motion.plan import Plan
 
@@ -49,8 +49,7 @@ def write_report(report: Mapping[str, Any], shown: Sequence[Shown], out: Path) -
         "report.html": report_html(report, shown),
     }
     for name, text in texts.items():
-        with replacing(out / name) as draft:
-            draft.write_text(text, encoding="utf-8")
+        write_text(out / name, text)
 
 
 def report_html(report: Mapping[str, Any], shown: Sequence[Shown]) -> str:

@@ -82,6 +82,11 @@ def replacing(path: str | Path) -> Iterator[Path]:
             draft.replace(target)
 
 
+def write_text(path: str | Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8", errors="replace")
+
+
 def _swap_folder(draft: Path, target: Path) -> None:
     previous = draft.with_name(f"{draft.name}.previous")
     try:

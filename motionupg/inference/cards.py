@@ -13,7 +13,7 @@ import yaml
 from motionupg.body.skeleton import FPS
 from motionupg.codecs.configuration import MotionTokenizerConfig
 from motionupg.data.dataset import MANIFEST, load_prepared
-from motionupg.formats.files import read_json, read_yaml, replacing
+from motionupg.formats.files import read_json, read_yaml, write_text
 from motionupg.model.configuration import MotionLMConfig
 from motionupg.model.loading import STARTER
 from motionupg.model.modeling import ADAPTER_FACTS
@@ -143,8 +143,7 @@ def render_card(
 
 def write_card(folder: Path, **options: Any) -> Path:
     """Write a folder's own README.md. options: those of `render_card`."""
-    with replacing(folder / CARD) as draft:
-        draft.write_text(render_card(folder, **options), encoding="utf-8")
+    write_text(folder / CARD, render_card(folder, **options))
     return folder / CARD
 
 

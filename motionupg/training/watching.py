@@ -15,7 +15,7 @@ from motionupg.evaluation.clips import select_clips
 from motionupg.evaluation.evaluate import validation_scores
 from motionupg.evaluation.evaluator_loading import dataset_evaluator
 from motionupg.evaluation.metrics import POOL, require
-from motionupg.formats.files import replacing
+from motionupg.formats.files import write_text
 from motionupg.formats.player import page_html, player_block
 from motionupg.training.arguments import TrainingArguments, WatchArguments
 from motionupg.training.trainer import Trainer
@@ -47,8 +47,10 @@ class Watcher:
         if motions and trainer.is_world_process_zero():
             step = trainer.state.global_step
             players = "".join(player_block(motion.joints, motion.caption) for motion in motions)
-            with replacing(Path(trainer.args.output_dir, "samples", f"step-{step}.html")) as draft:
-                draft.write_text(page_html(f'<div class="players">{players}</div>', f"Step {step}"), encoding="utf-8")
+            write_text(
+                Path(trainer.args.output_dir, "samples", f"step-{step}.html"),
+                page_html(f'<div class="players">{players}</div>', f"Step {step}"),
+            )
             for motion in motions:
                 _report_picture(trainer, f"samples/{motion.caption}", motion.joints)
         return validation_scores(pipe, self.clips, self.evaluator, planning=False) if self.clips else {}
