@@ -15,6 +15,7 @@ from rigs import bvh_text
 from motionupg import Motion, Plan
 from motionupg.data.humanml3d import read_captions
 from motionupg.data.pickles import read_pickled_arrays
+from motionupg.describing.asked_edits import asked_insertion
 
 HEAD, ROWS = bvh_text(poses.walking(0.5)).split("0.050000\n")
 
@@ -47,7 +48,7 @@ def on_rig(path, **options):
         ("a.bvh", 256, Motion.load),
         ("a.fbx", 1024, Motion.load),
         ("a.glb", 1024, on_rig),
-        ("a.pkl", 256, read_pickled_arrays),
+        ("a.pkl", 512, read_pickled_arrays),
         ("a.txt", 4, read_captions),
         ("a.json", 4, lambda path: Motion.load("a.bvh", joint_map=path)),
     ],
@@ -81,7 +82,7 @@ def test_an_npz_that_unpacks_to_too_much_is_not_unpacked(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.npz", "w") as archive:
         archive.writestr("joints.npy", b"")
         archive.infolist()[0].file_size = 2**30
-    with refused("more than 256 MB"):
+    with refused("more than 512 MB"):
         Motion.load(tmp_path / "a.npz")
 
 
@@ -113,3 +114,8 @@ def test_a_plan_that_says_too_much_at_once():
     plan = Plan((0, 3600, f"movement {number}") for number in range(2000))
     with refused("20,000 characters of one moment"):
         plan.snippets(7200)
+
+
+def test_an_edit_cannot_make_a_motion_longer_than_one_that_can_be_loaded():
+    with refused("the edited motion's length must be .* to 3600 seconds"):
+        asked_insertion(Motion(poses.standing(2)), None, "wave", 3599, seed=0)

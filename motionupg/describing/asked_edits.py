@@ -1,8 +1,8 @@
 """What an edit's arguments ask for. Working that out needs no model, so the command line does it first."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any
 
 from motionupg.body.skeleton import FPS
 from motionupg.describing.describe import describe
@@ -15,13 +15,21 @@ from motionupg.motion.splicing import Draft, one_after_another
 JOIN_SECONDS = 2.0
 
 
-class Edit(NamedTuple):
+@dataclass(frozen=True)
+class Edit:
     """The changes to make to a draft, in order. `plan` is the result's, if the user wrote it."""
 
     draft: Draft
     changes: Sequence[Change]
     seed: int
     plan: Plan | None = None
+
+    def __post_init__(self) -> None:
+        frames_in(self.frames / FPS, "the edited motion's length")
+
+    @property
+    def frames(self) -> int:
+        return len(self.draft.motion) + sum(change.frames - (change.end - change.start) for change in self.changes)
 
 
 def drafted(motion: Any) -> Draft:

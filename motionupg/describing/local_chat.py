@@ -26,13 +26,14 @@ class LocalChat:
         import transformers
 
         device = torch.accelerator.current_accelerator(check_available=True)
+        dtype = "auto" if device else torch.float32
         try:
             config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
             sees = type(config) in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING
             kind = transformers.AutoModelForImageTextToText if sees else transformers.AutoModelForCausalLM
             reader = transformers.AutoProcessor if sees else transformers.AutoTokenizer
             tokenizer = reader.from_pretrained(name, trust_remote_code=False)
-            model = kind.from_pretrained(name, dtype="auto" if device else torch.float32, trust_remote_code=False)
+            model = kind.from_pretrained(name, dtype=dtype, use_safetensors=True, trust_remote_code=False)
         except (OSError, ValueError, ImportError) as error:
             raise ValueError(f"cannot load the language model {name}: {str(error).strip().splitlines()[0]}") from error
         if (folder := Path(name)).is_dir():

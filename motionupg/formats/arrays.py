@@ -12,7 +12,7 @@ from motionupg.body.skeleton import FPS
 from motionupg.formats.audio import AUDIO_RATE
 from motionupg.formats.bvh import MAX_SECONDS
 
-MAX_MB = 256
+MAX_MB = 512  # an hour with fingers and half an hour of sound, which `write_npz` may be given, take 380
 _MAX_VALUE = 1e6
 
 

@@ -51,11 +51,11 @@ class Editor:
     def regenerate(self, edits: Sequence[Edit]) -> list[Motion]:
         """FineMotion's way: a new clip from the caption and the edited description."""
         requests, results = [], []
-        for (motion, shown, _), changes, seed, _ in edits:
-            frames = len(motion) + sum(change.frames - (change.end - change.start) for change in changes)
-            for change in changes:
+        for edit in edits:
+            shown = edit.draft.shown
+            for change in edit.changes:
                 shown = _spoken(change).applied_to(shown)
-            requests.append(Request(motion.caption, shown, frames, seed))
+            requests.append(Request(edit.draft.motion.caption, shown, edit.frames, edit.seed))
         for edit, made in zip(edits, self.generation(requests), strict=True):
             motion = edit.draft.motion
             plan, audio = motion.plan, motion.audio

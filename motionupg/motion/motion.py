@@ -69,7 +69,7 @@ class Motion:
         The overrides are the fields of `RigOptions`. Joints and features are on our skeleton already, and take only
         fps and hands; SMPL parameters also take up and body_model.
         """
-        path = Path(path)
+        path = Path(path).expanduser()
         suffix = check_suffix(path, LOAD_SUFFIXES, "read")
         known = [field.name for field in fields(RigOptions)]
         if unknown := overrides.keys() - known:
@@ -201,7 +201,7 @@ class Motion:
         rig: a character's .bvh, .glb or .fbx, with `joint_map` if its joints need naming; "source" for the rig that
         the motion was loaded from, which is the default for an edited take; or "standard".
         """
-        export = Export(Path(path), fps, unit, up, rig, joint_map, format)
+        export = Export(Path(path).expanduser(), fps, unit, up, rig, joint_map, format)
         with replacing(export.path) as draft:
             if export.kind == "npz":
                 write_npz(draft, self.joints, self.features, str(self.plan), self.caption, self.audio)

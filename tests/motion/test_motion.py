@@ -134,3 +134,10 @@ def test_sound_survives_a_mirror_and_an_npz(tmp_path, motion):
 def test_sound_that_is_not_a_mono_wave_is_refused(motion, audio):
     with pytest.raises(ValueError, match="mono wave"):
         Motion(motion.joints, audio=audio)
+
+
+def test_a_path_may_start_in_the_home_folder(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    assert Motion(poses.standing()).save("~/a.npy") == tmp_path / "a.npy"
+    assert np.array_equal(Motion.load("~/a.npy").joints, poses.standing())
