@@ -27,6 +27,7 @@ BATCH = 192
 # The reader is normalised throughout, so the large weights that this leaves only make a run slow to undo them.
 LEARNING_RATE = 1.5e-2
 CAPTION_SHARE, DATA_SHARE = 0.35, 0.2
+JUMBLE_RATE = 0.15
 _NAMES = [name for name, kind in KINDS.items() if kind.tier != ATOMIC]
 _ODDS = [2 + KINDS[name].family.weight for name in _NAMES]
 _NUMBERS = {name: number for number, name in enumerate(_NAMES)}
@@ -71,4 +72,7 @@ def lesson(examples: Examples, rng: random.Random) -> tuple[str, list[str]]:
         text = TASKS[rng.choice(("FT2M", "T2FT"))].instruction(text)
     else:
         text = reword(kinds, rng)
+    if len(kinds) == 1 and rng.random() < JUMBLE_RATE:  # with one kind, no side can go to the wrong limb
+        words = text.split()
+        text = " ".join(rng.sample(words, len(words)))
     return with_stray_words(text, examples.args.word_noise, examples.layout.tokenizer, rng), kinds

@@ -4,6 +4,7 @@ dataset: [data/cmu, data/cmu-sound]
 dataset_weights: [1, 0.01]  # the tasks with sound draw on the second alone, and the others hardly at all
 output_dir: runs/starter-cues
 cue_width: 112
+cue_steps: 4000
 tasks:
   FT2M: 0.53
   M2FT: 0.001
@@ -31,7 +32,7 @@ caption_dropout: 0.4
 plan_dropout: 0.12
 template_rate: 0.12
 max_length: 384
-max_steps: 2300
+max_steps: 2150
 per_device_train_batch_size: 48
 learning_rate: 7.0e-4
 row_lr_scale: 1.5
