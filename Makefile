@@ -42,7 +42,8 @@ starter: setup
 	test -e runs/starter-sound/config.json || $(BIN)/accelerate launch recipes/pretrain.py --config recipes/configs/starter_sound.yaml $(FLAGS)
 	test -e runs/starter-rhythm/config.json || $(BIN)/accelerate launch recipes/pretrain.py --config recipes/configs/starter_rhythm.yaml $(FLAGS)
 	test -e runs/starter-settled/config.json || $(BIN)/accelerate launch recipes/pretrain.py --config recipes/configs/starter_settle.yaml $(FLAGS)
-	$(BIN)/python recipes/pack_starter.py runs/starter-settled
+	test -e runs/starter-cues/config.json || $(BIN)/accelerate launch recipes/pretrain.py --config recipes/configs/starter_cues.yaml $(FLAGS)
+	$(BIN)/python recipes/pack_starter.py runs/starter-cues
 
 # Needs Node.js and Blender.
 check-exports: setup

@@ -33,6 +33,7 @@ from motionupg.training.text_tokenizer import words_met
 from motionupg.training.trainer import NEW_ROWS, Trainer
 from motionupg.training.watching import Watcher
 
+UNGUIDED = {"guidance": 1.0, "plan_guidance": 1.0, "cue_guidance": 0.0, "plan_cue_guidance": 0.0}
 LORA_FLAGS = ("lora_r", "lora_alpha", "lora_dropout", "lora_target_modules", "use_rslora", "use_dora")
 
 
@@ -63,7 +64,7 @@ def language_trainer(
     config.tasks = sorted({*(config.tasks or ()), *examples.tasks})
     if config.words is not None:
         config.words = words_met(takes, config.words, measured="measured" in examples.sources)
-    unguided = {} if sentences.text_dropout else {"guidance": 1.0, "plan_guidance": 1.0}
+    unguided = {} if sentences.text_dropout else UNGUIDED
     config.sampling = asdict(Settings(**(config.sampling or unguided)).but(**mapping(sentences.sampling, "sampling")))
     if model.cue_reader and model.cue_reader.is_new():
         set_seed(args.seed)

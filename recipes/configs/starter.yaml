@@ -1,4 +1,4 @@
-# The starter's first run: a small Llama from nothing. `make starter` runs it, then starter_sound, _rhythm and _settle.
+# The starter's first run: a small Llama from nothing. `make starter` runs it, then _sound, _rhythm, _settle and _cues.
 # It has no knowledge of language for LoRA to protect, so it learns the instruction tasks in the same run.
 dataset: data/cmu
 motion_tokenizer: runs/starter-tokenizer

@@ -1,4 +1,4 @@
-# The starter's last run, two hours of two cores. It gains a cue reader, and sets the sampling defaults.
+# The starter's last run, an hour and a half of two cores. It gains a cue reader, and sets the sampling defaults.
 model_name_or_path: runs/starter-settled
 dataset: [data/cmu, data/cmu-sound]
 dataset_weights: [1, 0.01]  # the tasks with sound draw on the second alone, and the others hardly at all
@@ -33,7 +33,7 @@ plan_dropout: 0.12
 template_rate: 0.12
 max_length: 384
 max_steps: 2150
-per_device_train_batch_size: 48
+per_device_train_batch_size: 96
 learning_rate: 7.0e-4
 row_lr_scale: 1.5
 lr_scheduler_type: linear

@@ -1,4 +1,4 @@
-# The starter's last run: mostly text again, which the run before had crowded out. It also sets the sampling defaults.
+# The starter's fourth run: mostly text again, which the run before had crowded out.
 model_name_or_path: runs/starter-rhythm
 dataset: [data/cmu, data/cmu-sound]
 dataset_weights: [1, 0.01]
@@ -20,4 +20,3 @@ weight_decay: 0.1
 logging_steps: 20
 save_steps: 100
 seed: 1
-sampling: {guidance: 3.5, side_guidance: 2.3, min_p: 0.005, sound_guidance: 3}

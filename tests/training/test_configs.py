@@ -85,6 +85,7 @@ def shrunk(path, script, start, sounding, tokenizer, out, **flags):
     small = {"model_name_or_path": start} if "model_name_or_path" in config else {"architecture": tiny.LLAMA}
     small |= {"text_tokenizer": start} if "text_tokenizer" in config else {}
     small |= {"rehearsal_clips": 1} if "rehearsal_clips" in config else {}
+    small |= {"cue_steps": 1} if "cue_steps" in config else {}
     small |= {"dataset_weights": 1, "audio_tokenizer": "envelope", "motion_tokenizer": tokenizer, "max_length": 2048}
     return run(script, config=path, dataset=sounding, output_dir=out, **small | ONE_STEP | flags)
 
