@@ -25,7 +25,7 @@ from motionupg.training.arguments import SentenceArguments
 from motionupg.training.drawing import SHORTEST, Movements, Pool, Span, random_span, read_take
 from motionupg.training.reading import Reader
 from motionupg.training.takes import Take, read_facts
-from motionupg.training.telling import as_planned, as_typed, outline_of, paired, with_stray_words
+from motionupg.training.telling import as_planned, as_typed, filled, outline_of, paired, with_stray_words
 
 VALIDATION_SENTENCES = 128
 PAIR_RATE = 0.35
@@ -153,16 +153,20 @@ class Examples(torch.utils.data.Dataset):
         return take, source, random_span(steps_for(take.frames), self.max_steps, whole, self.args.crop_rate, rng)
 
     def _summarized(
-        self, facts: list[Fact], steps: int, may_pair: bool, rng: random.Random
+        self, facts: list[Fact], steps: int, freely: bool, rng: random.Random
     ) -> tuple[str, list[Fact], int]:
-        """A caption made from the facts, those that it names, and the steps that they need."""
+        """A caption made from the facts, those that it names, and the steps that they need.
+
+        freely: no motion must match them.
+        """
         named = striking(facts, rng)
-        if may_pair and self.movements and self.movements.pool and rng.random() < PAIR_RATE:
+        if freely and self.movements and self.movements.pool and rng.random() < PAIR_RATE:
             take, (first, last) = self.movements.draw(rng)
             pair, longer = paired((facts, steps), (_facts(take, first, last), last - first), rng)
             if pair and longer <= self.max_steps:
                 named, steps = pair, longer
-        return caption_for(named, rng), [fact for same in named for fact in same], steps
+        outline = filled(named, steps) if freely else [fact for same in named for fact in same]
+        return caption_for(named, rng), outline, steps
 
     def _as_typed(self, facts: list[Fact], outline: list[Fact], heard: bool, rng: random.Random) -> Plan:
         if not self.args.partial_plans:

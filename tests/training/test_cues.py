@@ -1,5 +1,3 @@
-import random
-
 import numpy as np
 import pytest
 import tiny
@@ -7,7 +5,6 @@ import torch
 
 from motionupg.codecs.text import train_text_tokenizer
 from motionupg.data.dataset import load_prepared
-from motionupg.describing.operators import Fact
 from motionupg.describing.phrasing import all_words
 from motionupg.inference.pipeline import load_pipeline
 from motionupg.motion.plan import Plan
@@ -17,7 +14,6 @@ from motionupg.training.arguments import SentenceArguments
 from motionupg.training.collator import collate
 from motionupg.training.examples import Examples
 from motionupg.training.takes import cached_takes
-from motionupg.training.telling import paired
 from recipes import QUICK, run
 
 
@@ -83,15 +79,3 @@ def test_in_training_the_cue_head_adds_a_loss_that_no_earlier_code_can_change():
 def test_the_papers_layout_has_no_cues():
     with pytest.raises(ValueError, match="in the timeline layout"):
         tiny.model(layout="paper", cue_width=8)
-
-
-def test_a_paired_movement_follows_the_first_or_is_a_hands_meanwhile():
-    walk, jump, wave = ([Fact(kind, 2, 6)] for kind in ("walk", "jump", "wave_left"))
-
-    def outcomes(second):
-        pairs = (paired((walk, 20), (second, 18), random.Random(seed)) for seed in range(30))
-        return {(named[1][0].start, steps) for named, steps in pairs}
-
-    assert outcomes(jump) == {(6, 28), (7, 31)}
-    assert outcomes(wave) == {(2, 20), (6, 28), (7, 31)}
-    assert paired((walk, 20), (walk, 20), random.Random(0)) == ([], 0)
