@@ -12,6 +12,7 @@ from datasets import Dataset
 
 from motionupg.body.skeleton import FPS
 from motionupg.codecs.configuration import STEP_SECONDS, steps_for
+from motionupg.describing.invention import invent
 from motionupg.describing.operators import Fact, crop_facts
 from motionupg.describing.phrasing import caption_for, phrase
 from motionupg.describing.selection import striking
@@ -25,10 +26,9 @@ from motionupg.training.arguments import SentenceArguments
 from motionupg.training.drawing import SHORTEST, Movements, Pool, Span, random_span, read_take
 from motionupg.training.reading import Reader
 from motionupg.training.takes import Take, read_facts
-from motionupg.training.telling import as_planned, as_typed, filled, outline_of, paired, with_stray_words
+from motionupg.training.telling import as_planned, as_typed, outline_of, with_stray_words
 
 VALIDATION_SENTENCES = 128
-PAIR_RATE = 0.35
 TIMED_CAPTION_RATE = 0.1
 ATTEMPTS = 50
 # An excerpt inherits a caption that may not fit it.
@@ -90,11 +90,12 @@ class Examples(torch.utils.data.Dataset):
         own_caption = captioned and not summary and bool(self.pools[task.name][1])
         take, source, (first, last) = self._draw(task, own_caption, rng)
         facts, steps, loose = _facts(take, first, last), last - first, self.args.partial_plans and source == "measured"
-        caption, outline = "", list[Fact]()
+        caption, outline, snippets = "", list[Fact](), math.ceil(steps / STEPS_PER_SNIPPET)
         if own_caption:
             caption, outline = rng.choice(take.captions), outline_of(facts)
         elif captioned and self.summaries:
-            caption, outline, steps = self._summarized(facts, steps, loose and not task.moves, rng)
+            named = invent(snippets, rng) if loose and not task.moves else striking(facts, rng)
+            caption, outline = caption_for(named, rng), [fact for same in named for fact in same]
         template = 0 if rng.random() < 1 - self.args.template_rate else rng.randrange(len(task.templates))
         codes = take.code_array(len(self.layout.vocabulary.lags))
         if task.answer == "caption":
@@ -102,7 +103,6 @@ class Examples(torch.utils.data.Dataset):
 
         instruction = task.instruction(self._with_stray_words(caption, rng), template)
         sound = take.heard().cut(first, last) if task.hears and not unguided else None
-        snippets = math.ceil(steps / STEPS_PER_SNIPPET)
         if not task.moves:
             whole = task.given == "motion" or not self.args.partial_plans
             said = facts if whole else as_planned(facts, outline)
@@ -151,22 +151,6 @@ class Examples(torch.utils.data.Dataset):
         # A caption or a paragraph speaks of a whole clip, and would be wrong for a small part of it.
         whole = (own_caption and not take.excerpt and not task.hears) or source == "paragraphs"
         return take, source, random_span(steps_for(take.frames), self.max_steps, whole, self.args.crop_rate, rng)
-
-    def _summarized(
-        self, facts: list[Fact], steps: int, freely: bool, rng: random.Random
-    ) -> tuple[str, list[Fact], int]:
-        """A caption made from the facts, those that it names, and the steps that they need.
-
-        freely: no motion must match them.
-        """
-        named = striking(facts, rng)
-        if freely and self.movements and self.movements.pool and rng.random() < PAIR_RATE:
-            take, (first, last) = self.movements.draw(rng)
-            pair, longer = paired((facts, steps), (_facts(take, first, last), last - first), rng)
-            if pair and longer <= self.max_steps:
-                named, steps = pair, longer
-        outline = filled(named, steps) if freely else [fact for same in named for fact in same]
-        return caption_for(named, rng), outline, steps
 
     def _as_typed(self, facts: list[Fact], outline: list[Fact], heard: bool, rng: random.Random) -> Plan:
         if not self.args.partial_plans:

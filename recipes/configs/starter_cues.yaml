@@ -32,7 +32,7 @@ caption_dropout: 0.4
 plan_dropout: 0.12
 template_rate: 0.12
 max_length: 384
-max_steps: 2150
+max_steps: 1750
 per_device_train_batch_size: 96
 learning_rate: 7.0e-4
 row_lr_scale: 1.5
