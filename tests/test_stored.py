@@ -14,7 +14,7 @@ from transformers import AutoModel, pipeline
 
 from motionupg.data.dataset import load_prepared
 from motionupg.inference.pipeline import load_pipeline
-from motionupg.model.loading import load_motion_tokenizer
+from motionupg.model.loading import STARTER, load_motion_tokenizer
 from recipes import QUICK, run
 
 V1 = Path(__file__).parent / "stored" / "v1"
@@ -88,6 +88,12 @@ def test_weights_that_are_cut_off_or_not_all_there_are_refused(kind):
 def test_an_adapter_says_that_its_base_has_moved():
     rewrite("adapter/adapter_config.json", lambda config: config | {"base_model_name_or_path": "./moved"})
     with pytest.raises(ValueError, match=r"needs the base .* no checkpoint folder ./moved"):
+        load_pipeline("adapter")
+
+
+def test_an_adapter_is_refused_by_a_starter_that_has_since_gained_cues():
+    rewrite("adapter/adapter_config.json", lambda config: config | {"base_model_name_or_path": str(STARTER)})
+    with pytest.raises(ValueError, match="such as an earlier starter; use its run's merged model"):
         load_pipeline("adapter")
 
 

@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-SAMPLING = ("guidance", "side_guidance", "sound_guidance", "temperature", "top_k", "min_p", "lock_feet")
+SAMPLING = ("guidance", "side_guidance", "cue_guidance", "sound_guidance", "temperature", "top_k", "min_p", "lock_feet")
 
 
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,6 +14,7 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     add("--device", help="cpu, cuda, mps, ...; by default a GPU if there is one")
     add("--guidance", type=float, help="how strongly to follow the text; 1 switches it off")
     add("--side-guidance", type=float, help="how strongly to keep left and right apart; 0 switches it off")
+    add("--cue-guidance", type=float, help="how strongly a model with cues follows the plan; 0 switches it off")
     add("--sound-guidance", type=float, help="how strongly to keep time with music or speech; 0 switches it off")
     add("--temperature", type=float, help="0 always takes the likeliest code")
     add("--top-k", type=int, metavar="K", help="draw from this many likeliest codes; 0 keeps all")

@@ -36,7 +36,7 @@ def invent(snippets: int, rng: random.Random) -> list[list[Fact]]:
         else:
             turns.append([kind])
     edges = [snippets * index // len(turns) for index in range(len(turns) + 1)]
-    return [_timed(kind, *edges[index : index + 2], rng) for index, kinds in enumerate(turns) for kind in kinds]
+    return [_timed(kind, edges[at], edges[at + 1], rng) for at, kinds in enumerate(turns) for kind in kinds]
 
 
 def _go_together(first: str, second: str) -> bool:

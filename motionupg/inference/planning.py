@@ -83,10 +83,8 @@ class Planner:
         return list(takewhile(lambda piece: piece[0] <= reach, pieces(track.request.steps, longest, done)))
 
     def _write(self, asked: Sequence[tuple[Track, int, int]], task: Task) -> Iterator[tuple[Track, Plan]]:
-        settings = self.settings
-        choice = Choice(temperature=settings.plan_temperature, side_guidance=settings.plan_side_guidance)
-        if not task.hears:
-            choice = replace(choice, guidance=settings.plan_guidance, cue_guidance=settings.plan_cue_guidance)
+        guidance = 1.0 if task.hears else self.settings.plan_guidance
+        choice = Choice(guidance, self.settings.plan_temperature, side_guidance=self.settings.plan_side_guidance)
         for start in range(0, len(asked), PLANS_AT_ONCE):
             batch = asked[start : start + PLANS_AT_ONCE]
             parts = [(track.request, first, end) for track, first, end in batch]

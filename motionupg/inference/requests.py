@@ -27,6 +27,7 @@ class Settings:
     guidance: how far to push the codes away from what the model would do with no text; 1 switches it off.
     side_guidance: how far to push them away from what it would do with left and right exchanged; 0 is off.
     sound_guidance: how far to push them away from what it would do if the music or speech came late; 0 is off.
+    cue_guidance, cue_side_guidance: the first two again, by the cue head's guess from the plan, if there are both.
     temperature, top_k: of the motion codes; 0 takes the likeliest code, and keeps all codes, respectively.
     min_p: no guidance can pick a code that the model finds less likely than this share of its likeliest; 0 is off.
     planning: let the model write a plan first where none is given, if it was trained to.
@@ -47,9 +48,8 @@ class Settings:
     hands: bool = True
     sound_guidance: float = 0.0
     min_p: float = 0.0
-    cue_guidance: float = 2.0
-    cue_side_guidance: float = 0.0
-    plan_cue_guidance: float = 0.0
+    cue_guidance: float = 2.5
+    cue_side_guidance: float = 1.0
 
     def __post_init__(self) -> None:
         for field in fields(self):

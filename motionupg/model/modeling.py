@@ -146,6 +146,11 @@ class MotionLM(StoredModel):
         ):
             facts = read_json(path)
         check_format(facts.get("format_version", 1), FORMAT_VERSION)
+        if self.config.cue_width and facts.get("format_version", 1) < 2:
+            raise ValueError(
+                f"the adapter {peft_model_id} was trained on a base with no cues, such as an earlier starter; use its "
+                "run's merged model, or name a copy of that base in its adapter_config.json"
+            )
         loaded = super().load_adapter(peft_model_id, *args, **kwargs)
         self.config.update({name: facts[name] for name in ADAPTER_FIELDS if facts.get(name)})
         return loaded

@@ -18,10 +18,12 @@ from motionupg.model.feeding import feeder
 from motionupg.model.modeling import MotionLM
 from motionupg.model.products import quick_products
 from motionupg.model.table import table_of
-from motionupg.sentences.cued_layout import pool_cues
+from motionupg.sentences.cued_layout import SNIPPETS, pool_cues
 from motionupg.sentences.layouts import Sentence
 from motionupg.sentences.vocabulary import ABSENT, ASKED, TEXT_LANE
 
+# Residual layers add up, so the same push on each would overshoot. Each gets this share of the one before.
+CUE_DECAY = 0.2
 Push = tuple[float, float]
 Guess = Callable[[list[int], int], list[int]]
 """(a sentence's words so far, rows in the pass) -> the words that are likely to follow."""
@@ -96,10 +98,14 @@ class Sampler:
         self.cues = (
             None if schedule.cues is None else model.cue_rows(torch.as_tensor(schedule.cues, device=self.device))
         )
-        shares = np.zeros((2, 2 if choice.min_p and pushes else 1, 1 + len(pushes)), np.float32)
-        shares[:, 0, 1:] = -np.reshape(pushes, (-1, 2)).T
-        shares[..., 0] = np.array([[1], [0]]) - shares.sum(-1)
-        self.shares, self.cue_shares = torch.as_tensor(shares, device=self.device)
+        away, cue_away = ([-push[index] for push in pushes] for index in range(2))
+        shares = [[1 - sum(away), *away]]
+        if choice.min_p and pushes:
+            shares.append([1, *(0 for _ in pushes)])
+        self.shares = torch.tensor(shares, device=self.device).float()
+        self.cue_shares = torch.tensor([-sum(cue_away), *cue_away], device=self.device).float()
+        layers = torch.arange(model.vocabulary.body.count, device=self.device) % model.config.motion_config.layers
+        self.cue_reach = (CUE_DECAY**layers)[:, None, None]
         self.feed = feeder(model, *schedule.ids.shape[:2])
         self.fed = schedule.forks == 0
         self.answers = np.full(schedule.asked.shape, ABSENT)
@@ -119,7 +125,7 @@ class Sampler:
                     taken[each] += len(guessed)
             sentences, within = runs(taken)
             places = sentences, done[sentences] + within
-            drawn = self._draw(self._hidden(taken, *places), self.schedule.asked[places], noise[places])
+            drawn = self._draw(*self._hidden(taken, *places), self.schedule.asked[places], noise[places])
             stopped = drawn[:, TEXT_LANE] == stop
             breaks = stopped | (drawn[:, TEXT_LANE] != answers[places][:, TEXT_LANE])
             before = breaks.cumsum() - breaks
@@ -130,10 +136,10 @@ class Sampler:
             ends[finished] = done[finished]
         return [own[:count] for own, count in zip(answers, done, strict=True)]
 
-    def _hidden(self, taken: np.ndarray, sentences: np.ndarray, rounds: np.ndarray) -> Tensor:
-        """Feed each sentence so many more rounds -> the hidden states (1 or 2, asking positions, width).
+    def _hidden(self, taken: np.ndarray, sentences: np.ndarray, rounds: np.ndarray) -> tuple[Tensor, Tensor | None]:
+        """Feed each sentence so many more rounds -> states (1 or 2, asking positions, width), and the cues' push.
 
-        The first is guided. The second, which only `min_p` needs, is the sentence's own.
+        The first state is guided. The second, which only `min_p` needs, is the sentence's own.
         """
         schedule, owners = self.schedule, self.schedule.owners
         every, until = np.arange(len(owners)), (self.done + taken)[owners]
@@ -157,18 +163,25 @@ class Sampler:
         picked = torch.as_tensor(picks.ravel(), device=self.device)
         # Every head is linear, so mixing the states is mixing the logits, and the heads run once.
         mixed = self.shares @ hidden.index_select(0, picked).view(len(picks), -1).float()
-        if self.cues:
-            mixed += self.cue_shares @ self.model.guess(cued[picked], fed[picked]).view(len(picks), -1).float()
-        return mixed.to(hidden.dtype).view(-1, len(rounds), hidden.shape[-1])
+        mixed, push = mixed.to(hidden.dtype).view(-1, len(rounds), hidden.shape[-1]), None
+        if self.cues and self.cue_shares.any():
+            guessed = self.model.guess(cued[picked], fed[picked]).view(len(picks), -1).float()
+            # From a caption alone the head cannot tell when to move, and its push only jolts.
+            planned = (fed[picked[: len(rounds)], SNIPPETS] >= 0).any(1, keepdim=True)
+            push = (self.cue_shares @ guessed).view(len(rounds), -1) * planned
+        return mixed, push
 
-    def _draw(self, hidden: Tensor, asked: np.ndarray, noise: np.ndarray) -> np.ndarray:
+    def _draw(self, hidden: Tensor, push: Tensor | None, asked: np.ndarray, noise: np.ndarray) -> np.ndarray:
         """asked, noise: (asking positions, lanes) -> tokens of that shape. A head runs only on lanes that ask."""
         drawn, wanted, states = np.zeros(asked.shape, int), np.asarray(asked.any(0)), hidden.flatten(0, 1)[None]
         for bank in (None, *self.model.vocabulary.predicted):
             lanes = bank.lanes if bank else slice(TEXT_LANE, TEXT_LANE + 1)
             if len(own := wanted[lanes].nonzero()[0]):
                 span = slice(own[0], own[-1] + 1)
-                logits = self.table.rows[bank.name].logits(states, span) if bank else self.text_head(states)
+                pushed = states
+                if push is not None and bank is self.model.vocabulary.body:
+                    pushed = states + (self.cue_reach[span] * push.repeat(len(hidden), 1)).to(states.dtype)
+                logits = self.table.rows[bank.name].logits(pushed, span) if bank else self.text_head(states)
                 if self.allowed is not None:
                     logits = logits.masked_fill(~self.allowed, -1e4)
                 if self.choice.min_p:

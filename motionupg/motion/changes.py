@@ -140,7 +140,7 @@ def differences(old: Plan, new: Plan, length: int, new_length: int | None = None
     differing = np.stack(by_part, axis=1) > 0
     edges = np.flatnonzero(np.diff(differing.any(axis=1), prepend=False, append=False))
     for start, end in edges.reshape(-1, 2).tolist():
-        parts = tuple(name for name, differs in zip(PART_NAMES, differing[start:end].any(0), strict=True) if differs)
+        parts = tuple(PART_NAMES[index] for index in np.flatnonzero(differing[start:end].any(0)))
         change = Change(start, end, end - start, parts)
         lines = new.crop(start / FPS, end / FPS).lines
         said = [(a, b, ", ".join(filter(change.takes, clauses(text)))) for a, b, text in lines]

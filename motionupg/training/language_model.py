@@ -33,7 +33,7 @@ from motionupg.training.text_tokenizer import words_met
 from motionupg.training.trainer import NEW_ROWS, Trainer
 from motionupg.training.watching import Watcher
 
-UNGUIDED = {"guidance": 1.0, "plan_guidance": 1.0, "cue_guidance": 0.0, "plan_cue_guidance": 0.0}
+UNGUIDED = {"guidance": 1.0, "plan_guidance": 1.0, "cue_guidance": 0.0}
 LORA_FLAGS = ("lora_r", "lora_alpha", "lora_dropout", "lora_target_modules", "use_rslora", "use_dora")
 
 

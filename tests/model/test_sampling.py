@@ -74,9 +74,11 @@ def assert_plain_logits(model, name="timeline", guidance=3.0, side=2.0):
             fast.append(call.args[1][np.flatnonzero(going[place]) - np.any(going, 0).argmax(), place])
         expected = own + (guidance - 1) * (own - bare) + side * (own - other)
         if model.cue_head:
-            pairs = zip(rows(index, codes), asked, strict=True)
-            own, bare, other = (plain_logits(model, each, guessed=True)[at] for each, at in pairs)
-            expected += 1.5 * (own - bare) + 0.5 * (own - other)
+            sentences = rows(index, codes)
+            own, bare, other = (plain_logits(model, each, guessed=True)[-len(codes) - 5 :] for each in sentences)
+            planned = torch.from_numpy((sentences[0].ids[-len(own) :, -3:] >= 0).any(1))[:, None, None]
+            push = (1.5 * (own - bare) + 0.5 * (own - other)) * planned * torch.tensor([1, 0.2, 0.04] * 6)[:, None]
+            expected += push[asked[0][-len(own) :]]
         torch.testing.assert_close(torch.cat(fast), expected, atol=2e-5, rtol=1e-4)
 
 
