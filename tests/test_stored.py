@@ -40,8 +40,12 @@ def weights_of(kind):
     return next(Path(kind).glob("*.safetensors"))
 
 
-@pytest.mark.parametrize("name", ["dataset", "tokenizer", "model", "paper-model", "adapter"])
-def test_version_1_gives_the_outputs_that_it_gave_when_it_was_written(name):
+@pytest.mark.parametrize(
+    ("version", "name"),
+    [*((1, name) for name in ("dataset", "tokenizer", "model", "paper-model", "adapter")), (2, "model")],
+)
+def test_each_version_gives_the_outputs_that_it_gave_when_it_was_written(version, name, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(V1.with_name(f"v{version}"), tmp_path / "own"))
     recorded = {key: value for key, value in np.load("outputs.npz").items() if key.startswith(f"{name}.")}
     now = {f"{name}.{key}": value for key, value in outputs(name).items()}
     assert now.keys() == recorded.keys()

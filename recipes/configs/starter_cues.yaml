@@ -42,4 +42,4 @@ weight_decay: 0.1
 logging_steps: 25
 save_steps: 100
 seed: 2
-sampling: {guidance: 4.2, side_guidance: 1, cue_guidance: 2.3, temperature: 0.85, min_p: 0.001, sound_guidance: 3, plan_side_guidance: 0}
+sampling: {guidance: 4.2, side_guidance: 1, cue_guidance: 2.3, temperature: 0.85, min_p: 0.001, sound_guidance: 2, plan_side_guidance: 0}

@@ -45,4 +45,4 @@ eval_strategy: steps
 eval_steps: 4000
 per_device_eval_batch_size: 128
 save_steps: 2000
-sampling: {guidance: 4.2, side_guidance: 1, cue_guidance: 2.3, temperature: 0.85, min_p: 0.001, sound_guidance: 3, plan_side_guidance: 0}
+sampling: {guidance: 4.2, side_guidance: 1, cue_guidance: 2.3, temperature: 0.85, min_p: 0.001, sound_guidance: 2, plan_side_guidance: 0}
