@@ -13,7 +13,7 @@ from motionupg.formats.picture import Camera
 from motionupg.inference.pipeline import load_pipeline
 from motionupg.motion.motion import Motion
 
-PROMPTS = ("a person walks in a circle", "a person jumps forward", "a person kicks with the right leg")
+PROMPTS = ("a person walks backwards", "a person jumps forward", "a person kicks with the right leg")
 TAKE, INSTRUCTION, SPAN = "a person walks forward", "raise the left hand above the head", (1.0, 3.0)
 SECONDS, TAKE_SECONDS = 3.4, 4
 TIMES = (0.5, 1.5, 2.0, 2.5, 3.5)

@@ -12,7 +12,7 @@ credits:
   - "Snippets and paragraphs: FineMotion (Wu et al., 2025); CC BY 4.0."
 limits:
   - It reads English only, and knows nothing of the world, so a situation needs a writer.
-  - It often mistakes a whole activity, such as a sport or a chore; say what the body does.
+  - It often mistakes a whole activity, such as a sport or a chore, and its plan can override a style or a path, such as a circle. Say what the body does, or switch planning off.
   - It may drop one of two actions that a prompt names, and tends to begin already seated, kneeling or lying.
   - It tends to do more than a detailed plan says, and its feet skate in dances.
   - >-
