@@ -164,11 +164,10 @@ class Sampler:
         # Every head is linear, so mixing the states is mixing the logits, and the heads run once.
         mixed = self.shares @ hidden.index_select(0, picked).view(len(picks), -1).float()
         mixed, push = mixed.to(hidden.dtype).view(-1, len(rounds), hidden.shape[-1]), None
-        if self.cues and self.cue_shares.any():
+        # From a caption alone the cue head cannot tell when to move, and its push only jolts.
+        if self.cues and (planned := (ids[picks[0], SNIPPETS] >= 0).any(1, keepdims=True)).any():
             guessed = self.model.guess(cued[picked], fed[picked]).view(len(picks), -1).float()
-            # From a caption alone the head cannot tell when to move, and its push only jolts.
-            planned = (fed[picked[: len(rounds)], SNIPPETS] >= 0).any(1, keepdim=True)
-            push = (self.cue_shares @ guessed).view(len(rounds), -1) * planned
+            push = (self.cue_shares @ guessed).view(len(rounds), -1) * torch.as_tensor(planned, device=self.device)
         return mixed, push
 
     def _draw(self, hidden: Tensor, push: Tensor | None, asked: np.ndarray, noise: np.ndarray) -> np.ndarray:
