@@ -174,9 +174,8 @@ class MotionLM(StoredModel):
         """Each lane's weight in the training loss. Unweighted, words drown among codes, most of them fine ones."""
         weights = torch.ones(self.vocabulary.lanes)
         if self.training:
-            layers = torch.arange(self.vocabulary.body.count) % self.config.motion_config.layers
             weights[TEXT_LANE] = self.config.text_weight
-            weights[self.vocabulary.body.lanes] = self.config.layer_decay**layers
+            weights[self.vocabulary.body.lanes] = self.config.layer_decay ** torch.as_tensor(self.vocabulary.layers)
         return weights
 
     def rows(self) -> dict[str, Rows]:

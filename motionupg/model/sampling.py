@@ -104,8 +104,7 @@ class Sampler:
             shares.append([1, *(0 for _ in pushes)])
         self.shares = torch.tensor(shares, device=self.device).float()
         self.cue_shares = torch.tensor([-sum(cue_away), *cue_away], device=self.device).float()
-        layers = torch.arange(model.vocabulary.body.count, device=self.device) % model.config.motion_config.layers
-        self.cue_reach = (CUE_DECAY**layers)[:, None, None]
+        self.cue_reach = CUE_DECAY ** torch.as_tensor(model.vocabulary.layers, device=self.device)[:, None, None]
         self.feed = feeder(model, *schedule.ids.shape[:2])
         self.fed = schedule.forks == 0
         self.answers = np.full(schedule.asked.shape, ABSENT)

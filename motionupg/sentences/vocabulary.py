@@ -53,6 +53,7 @@ class Vocabulary:
         body_lags = [part.lag + layer for part in motion.parts for layer in range(motion.layers)]
         # No hand lags behind the body, so hands do not lengthen a sentence or its clock.
         self.lags = np.array(body_lags + [min(lag, max(body_lags)) for lag in HAND_LAGS if motion.hands])
+        self.layers = np.arange(motion.body_lanes) % motion.layers  # each body lane's residual layer
         self.marker = Bank("marker", MARKER_LANE, 1, MARKER_ROWS)
         self.time = Bank("time", CLOCK_LANE, 2, max_steps + max(body_lags) + 1)
         self.body = Bank("body", LENGTH_LANE + 1, motion.body_lanes, motion.codebook_size)

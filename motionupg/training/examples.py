@@ -89,7 +89,8 @@ class Examples(torch.utils.data.Dataset):
         summary = self.summaries and task.answer != "caption" and rng.random() < self.args.summary_rate
         own_caption = captioned and not summary and bool(self.pools[task.name][1])
         take, source, (first, last) = self._draw(task, own_caption, rng)
-        facts, steps, loose = _facts(take, first, last), last - first, self.args.partial_plans and source == "measured"
+        facts = crop_facts(read_facts(take.facts), int(first / STEPS_PER_SNIPPET), math.ceil(last / STEPS_PER_SNIPPET))
+        steps, loose = last - first, self.args.partial_plans and source == "measured"
         caption, outline, snippets = "", list[Fact](), math.ceil(steps / STEPS_PER_SNIPPET)
         if own_caption:
             caption, outline = rng.choice(take.captions), outline_of(facts)
@@ -183,10 +184,6 @@ def validation_sets(takes: Dataset, training: Examples) -> dict[str, list[Senten
         if examples.tasks:
             sets[name] = [examples[index] for index in range(min(VALIDATION_SENTENCES, len(takes)))]
     return sets
-
-
-def _facts(take: Take, first: int, last: int) -> list[Fact]:
-    return crop_facts(read_facts(take.facts), int(first / STEPS_PER_SNIPPET), math.ceil(last / STEPS_PER_SNIPPET))
 
 
 def _weighted(weights: dict[str, float], rng: random.Random) -> str:
